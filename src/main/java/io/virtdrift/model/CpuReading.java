@@ -1,0 +1,14 @@
+package io.virtdrift.model;
+
+import java.util.List;
+
+/**
+ * A VM's CPU counters. Any may be {@link Unknown}.
+ *
+ * @param cpuNanos the whole QEMU process, emulator threads included
+ * @param throttledNanos how long the VM's own quota held it back, which is part of the vCPUs' delay
+ */
+public record CpuReading(Moment at, long cpuNanos, long throttledNanos, List<Vcpu> vcpus) {
+    /** One vCPU thread. {@code delayNanos} is time spent runnable but waiting for a host CPU. */
+    public record Vcpu(int index, int state, long runNanos, long delayNanos) {}
+}

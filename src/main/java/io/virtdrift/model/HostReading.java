@@ -1,0 +1,16 @@
+package io.virtdrift.model;
+
+import java.util.List;
+
+/** The host's own counters, read once per sample interval. Any may be {@link Unknown}. */
+public record HostReading(
+        Moment at,
+        int cpus,
+        long busyMillis,
+        long stealMillis,
+        long totalMillis,
+        long memoryBytes,
+        long availableMemoryBytes,
+        long majorFaults,
+        List<DiskCounters> disks,
+        NetworkReading uplinks) {}

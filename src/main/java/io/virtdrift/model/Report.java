@@ -1,0 +1,17 @@
+package io.virtdrift.model;
+
+import java.util.List;
+
+/**
+ * Everything that the daemon serves. One is published each second, and never changes.
+ *
+ * @param vms in order of name; no two share a name or a UUID
+ */
+public record Report(
+        Moment at,
+        AgentStatus agent,
+        boolean libvirtUp,
+        List<VmReport> vms,
+        List<PoolReading> pools,
+        HostReport host,
+        Hints hints) {}

@@ -1,0 +1,19 @@
+package io.virtdrift.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest that is known of one VM. A part is null while it is unknown, and always for an inactive VM.
+ *
+ * @param qemu the last full reading; it is old while {@code timedOut}
+ * @param timedOut QEMU missed its deadline, or would not have answered
+ */
+public record VmReading(
+        VmDefinition definition,
+        VmInfo info,
+        @Nullable CpuReading cpu,
+        @Nullable NetworkReading network,
+        @Nullable QemuReading qemu,
+        @Nullable JobReading job,
+        PressureReading pressure,
+        boolean timedOut) {}
