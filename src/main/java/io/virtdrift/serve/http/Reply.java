@@ -1,0 +1,91 @@
+package io.virtdrift.serve.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
+
+/** Answers one request. The answer to HEAD has the headers alone. */
+public final class Reply {
+    private static final int WRITE_BYTES = 32 * 1024;
+    private static final Pattern GZIP = Pattern.compile("(?i)(^|,)\\s*gzip\\s*(,|$|;\\s*q=(1|0\\.0*[1-9]))");
+
+    private final HttpExchange exchange;
+
+    /** Writes a body whose length is not known beforehand. */
+    public interface Body {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    public Reply(HttpExchange exchange) {
+        this.exchange = exchange;
+    }
+
+    public Reply header(String name, String value) {
+        exchange.getResponseHeaders().set(name, value);
+        return this;
+    }
+
+    public boolean acceptsGzip() {
+        header("Vary", "Accept-Encoding");
+        return exchange.getRequestHeaders().getOrDefault("Accept-Encoding", List.of()).stream()
+                .anyMatch(codings -> GZIP.matcher(codings).find());
+    }
+
+    public void text(int status, String line) throws IOException {
+        bytes(status, "text/plain; charset=utf-8", List.of((line + "\n").getBytes(UTF_8)));
+    }
+
+    public void bytes(int status, String contentType, List<byte[]> pieces) throws IOException {
+        long length = pieces.stream().mapToLong(piece -> piece.length).sum();
+        if (!begin(status, contentType, length)) {
+            return;
+        }
+        // The server copies each write into a buffer twice its size, which it keeps with the connection.
+        try (OutputStream out =
+                new BufferedOutputStream(exchange.getResponseBody(), (int) Math.min(length, WRITE_BYTES))) {
+            for (byte[] piece : pieces) {
+                for (int from = 0; from < piece.length; from += WRITE_BYTES) {
+                    out.write(piece, from, Math.min(WRITE_BYTES, piece.length - from));
+                }
+            }
+        }
+    }
+
+    /** Sends the body as it is written, so that a slow client holds little memory. */
+    public void stream(String contentType, Body body) throws IOException {
+        boolean gzip = acceptsGzip();
+        if (gzip) {
+            header("Content-Encoding", "gzip");
+        }
+        if (begin(200, contentType, 0)) {
+            try (OutputStream out = gzip ? new FastGzip(exchange.getResponseBody()) : exchange.getResponseBody()) {
+                body.writeTo(out);
+            }
+        }
+    }
+
+    /** Sends the headers, and returns whether a body is to follow. A length of 0 means that it is not known. */
+    private boolean begin(int status, String contentType, long length) throws IOException {
+        header("Content-Type", contentType);
+        boolean head = exchange.getRequestMethod().equals("HEAD");
+        if (head && length > 0) {
+            header("Content-Length", Long.toString(length));
+        }
+        exchange.sendResponseHeaders(status, head ? -1 : length);
+        return !head;
+    }
+
+    private static final class FastGzip extends GZIPOutputStream {
+        FastGzip(OutputStream out) throws IOException {
+            super(out, WRITE_BYTES);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package io.virtdrift.serve.metrics;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every metric that the daemon exports. */
+final class Catalogue {
+    private Catalogue() {}
+
+    static List<Table<?>> tables(boolean libvirtMetrics) {
+        List<Table<?>> tables = new ArrayList<>();
+        if (libvirtMetrics) {
+            tables.addAll(DomainTables.all());
+            tables.addAll(DeviceTables.all());
+        }
+        tables.addAll(VmTables.all());
+        tables.addAll(HostTables.all());
+        return tables;
+    }
+}

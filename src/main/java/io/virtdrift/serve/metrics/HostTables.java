@@ -1,0 +1,184 @@
+package io.virtdrift.serve.metrics;
+
+import static io.virtdrift.serve.metrics.Family.counter;
+import static io.virtdrift.serve.metrics.Family.flag;
+import static io.virtdrift.serve.metrics.Family.gauge;
+import static io.virtdrift.serve.metrics.Family.info;
+
+import io.virtdrift.model.AgentStatus;
+import io.virtdrift.model.Assessment;
+import io.virtdrift.model.Cause;
+import io.virtdrift.model.Hints;
+import io.virtdrift.model.HostReport;
+import io.virtdrift.model.Report;
+import java.util.List;
+
+/** Our own families for the host, the hints and the daemon itself. */
+final class HostTables {
+    private HostTables() {}
+
+    static List<Table<?>> all() {
+        return List.of(
+                host(),
+                Table.single(HostTables::assessment, SharedFamilies.model("virtdrift_host_")),
+                Table.single(
+                        report -> assessment(report).ready() ? assessment(report) : Assessment.NONE,
+                        SharedFamilies.score("virtdrift_host_")),
+                cause(),
+                Table.single(report -> report.host().burst(), SharedFamilies.bursts("virtdrift_host_")),
+                candidates(),
+                hints(),
+                hintSource(),
+                build(),
+                loop(),
+                agent());
+    }
+
+    private static Assessment assessment(Report report) {
+        return report.host().findings().assessment();
+    }
+
+    private static Table<HostReport> host() {
+        return Table.single(
+                Report::host,
+                List.of(
+                        gauge(
+                                "virtdrift_host_cpus",
+                                "The host's logical CPUs.",
+                                host -> host.cpus() > 0 ? host.cpus() : Double.NaN),
+                        gauge(
+                                "virtdrift_host_cpu_usage_ratio",
+                                "The busy share of the host's CPUs.",
+                                HostReport::cpuUsageRatio),
+                        gauge(
+                                "virtdrift_host_memory_used_ratio",
+                                "The share of the host's memory that is not available.",
+                                HostReport::memoryUsedRatio),
+                        flag(
+                                "virtdrift_host_anomalous",
+                                "Whether the host is anomalous.",
+                                host -> host.findings().assessment().anomalous())));
+    }
+
+    private static Table<Cause> cause() {
+        return new Table<>(
+                List.of("metric"),
+                (report, sink) -> {
+                    if (assessment(report).anomalous()) {
+                        assessment(report).causes().stream()
+                                .limit(1)
+                                .forEach(cause -> sink.add(cause, List.of(cause.metric())));
+                    }
+                },
+                List.of(info("virtdrift_host_anomaly_cause_info", "The host's leading metric; only while anomalous.")));
+    }
+
+    private static Table<Integer> candidates() {
+        return new Table<>(
+                List.of("mode"),
+                (report, sink) -> {
+                    sink.add(report.hints().burstCandidates(), List.of("burst"));
+                    sink.add(report.hints().calmCandidates(), List.of("calm"));
+                },
+                List.of(gauge(
+                        "virtdrift_hint_candidates",
+                        "K: among how many of the best hosts to choose at random.",
+                        count -> count)));
+    }
+
+    private static Table<Hints> hints() {
+        return Table.single(
+                Report::hints,
+                List.of(
+                        gauge("virtdrift_hint_candidates_in_force", "The K that applies now.", Hints::candidates),
+                        flag(
+                                "virtdrift_hint_bursting",
+                                "Whether the arrivals that decide K are in a burst.",
+                                hints -> hints.arrivals().bursting()),
+                        gauge(
+                                "virtdrift_hint_burst_index",
+                                "The index of dispersion of those arrivals.",
+                                hints -> hints.arrivals().index()),
+                        gauge(
+                                "virtdrift_hint_host_weight_ratio",
+                                "The share of its usual work that this host should be given.",
+                                Hints::hostWeightRatio),
+                        flag(
+                                "virtdrift_hint_host_available",
+                                "Whether this host can take another VM.",
+                                Hints::hostAvailable),
+                        gauge(
+                                "virtdrift_hint_fleet_nodes",
+                                "Nt: the hosts in the fleet.",
+                                hints -> hints.fleet().nodes()),
+                        gauge(
+                                "virtdrift_hint_fleet_available_nodes",
+                                "N: the hosts that can take a VM.",
+                                hints -> hints.fleet().available())));
+    }
+
+    private static Table<Hints> hintSource() {
+        return new Table<>(
+                List.of("fleet", "arrivals"),
+                (report, sink) -> {
+                    Hints hints = report.hints();
+                    sink.add(
+                            hints,
+                            List.of(
+                                    hints.fleet().fromPrometheus() ? "prometheus" : "settings",
+                                    hints.arrivalsFromFleet() ? "fleet" : "host"));
+                },
+                List.of(info("virtdrift_hint_source_info", "Where the fleet's figures and the arrivals come from.")));
+    }
+
+    private static Table<Report> build() {
+        return new Table<>(
+                List.of("version", "hostname"),
+                (report, sink) -> sink.add(
+                        report, List.of(report.agent().version(), report.agent().hostName())),
+                List.of(info("virtdrift_build_info", "The daemon's version and its host's name.")));
+    }
+
+    private static Table<Report> loop() {
+        return Table.single(
+                report -> report,
+                List.of(
+                        flag("virtdrift_libvirt_up", "Whether the connection to libvirt is open.", Report::libvirtUp),
+                        gauge(
+                                "virtdrift_last_tick_timestamp_seconds",
+                                "When the sampling loop last ran.",
+                                report -> report.at().epochSeconds())));
+    }
+
+    private static Table<AgentStatus> agent() {
+        return Table.single(
+                Report::agent,
+                List.of(
+                        flag("virtdrift_simulated", "Whether the VMs are the demo's.", AgentStatus::simulated),
+                        gauge(
+                                "virtdrift_start_timestamp_seconds",
+                                "When the daemon started.",
+                                agent -> agent.startedAt().epochSeconds()),
+                        counter(
+                                "virtdrift_tick_seconds_total",
+                                "Time spent in the sampling loop.",
+                                AgentStatus::tickSeconds),
+                        gauge(
+                                "virtdrift_sample_interval_seconds",
+                                "The setting sample.interval.",
+                                AgentStatus::sampleIntervalSeconds),
+                        gauge("virtdrift_warm_up_seconds", "The setting detector.warm-up.", AgentStatus::warmUpSeconds),
+                        flag(
+                                "virtdrift_model_saves_failing",
+                                "Whether the latest attempt to save a model failed.",
+                                AgentStatus::savesFailing),
+                        counter(
+                                "virtdrift_model_save_failures_total",
+                                "Attempts to save a model that failed.",
+                                AgentStatus::saveFailures),
+                        counter(
+                                "virtdrift_models_damaged_total",
+                                "Model files that were damaged and set aside.",
+                                AgentStatus::damagedModels)));
+    }
+}

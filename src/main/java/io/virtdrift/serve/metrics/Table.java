@@ -1,0 +1,66 @@
+package io.virtdrift.serve.metrics;
+
+import io.virtdrift.model.Report;
+import io.virtdrift.model.VmReport;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Metrics that have the same labels: each row of the table gives one series to each family. */
+record Table<T>(List<String> labelNames, Rows<T> rows, List<Family<T>> families) {
+    /** Finds a table's rows in a report. */
+    interface Rows<T> {
+        void collect(Report report, Sink<T> sink);
+    }
+
+    interface Sink<T> {
+        void add(T row, List<String> labelValues);
+    }
+
+    /** Finds the rows that one VM has. */
+    interface VmRows<T> {
+        void collect(Report report, VmReport vm, Sink<T> sink);
+    }
+
+    /** One row, with no labels. */
+    static <T> Table<T> single(Function<Report, T> row, List<Family<T>> families) {
+        return new Table<>(List.of(), (report, sink) -> sink.add(row.apply(report), List.of()), families);
+    }
+
+    /** Rows of all VMs. The label {@code domain} comes before {@code moreLabels}. */
+    static <T> Table<T> ofVms(List<String> moreLabels, VmRows<T> rows, List<Family<T>> families) {
+        return new Table<>(
+                Stream.concat(Stream.of("domain"), moreLabels.stream()).toList(),
+                (report, sink) -> {
+                    for (VmReport vm : report.vms()) {
+                        rows.collect(report, vm, sink);
+                    }
+                },
+                families);
+    }
+
+    static <T> Table<T> ofActiveVms(List<String> moreLabels, VmRows<T> rows, List<Family<T>> families) {
+        return ofVms(
+                moreLabels,
+                (report, vm, sink) -> {
+                    if (vm.reading().info().active()) {
+                        rows.collect(report, vm, sink);
+                    }
+                },
+                families);
+    }
+
+    /** One row for each active VM whose {@code part} is not null. */
+    static <T> Table<T> perActiveVm(Function<VmReport, @Nullable T> part, List<Family<T>> families) {
+        return ofActiveVms(
+                List.of(),
+                (report, vm, sink) -> {
+                    T row = part.apply(vm);
+                    if (row != null) {
+                        sink.add(row, List.of(vm.name()));
+                    }
+                },
+                families);
+    }
+}
