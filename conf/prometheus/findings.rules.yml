@@ -1,0 +1,67 @@
+# What counts as trouble, for alerts.rules.yml and the dashboards. Change the levels here.
+groups:
+  - name: virtdrift-findings
+    rules:
+      # `up`, for agents only. An agent that is down exports nothing to know it by, so the rule remembers it.
+      - record: instance:virtdrift_agent:up
+        expr: |
+          up{job="virtdrift"}
+          or (up and on (job, instance) virtdrift_build_info)
+          or (up == 0 and on (job, instance) last_over_time(instance:virtdrift_agent:up[1h]))
+
+      # A VM has one series for each finding, and none while it is well, so these stay small in a large fleet.
+      # The ranges carry a finding across a failed scrape, which would start an alert's wait afresh.
+      - record: domain:virtdrift_finding:value
+        labels: {finding: anomalous}
+        expr: last_over_time(virtdrift_anomalous[2m]) == 1
+
+      - record: domain:virtdrift_finding:value
+        labels: {finding: starved}
+        expr: avg_over_time(virtdrift_cpu_steal_ratio[2m]) >= 0.3
+
+      # The VM that holds all the blame is not its own victim.
+      - record: domain:virtdrift_finding:value
+        labels: {finding: noisy_neighbour}
+        expr: |
+          avg_over_time(virtdrift_cpu_steal_ratio[2m]) >= 0.1
+          and on (job, instance) max_over_time(virtdrift_steal_suspect_ratio[2m]) > 0
+          unless on (job, instance, domain) min_over_time(virtdrift_steal_suspect_ratio[2m]) > 0.99
+
+      - record: domain:virtdrift_finding:value
+        labels: {finding: bursting}
+        expr: rate(virtdrift_burst_seconds_total[4m]) > 0.8
+
+      - record: domain:virtdrift_finding:value
+        labels: {finding: unobservable}
+        expr: max without (state, reason, watch) (virtdrift_domain_state_info{watch="unobservable"})
+
+      - record: domain:virtdrift_finding:value
+        labels: {finding: io_error}
+        expr: max without (state, reason, watch) (virtdrift_domain_state_info{state="paused", reason="io_error"})
+
+      # When each VM's present warm-up was first seen. The length of a warm-up is a setting, so no fixed `for` fits.
+      - record: domain:virtdrift_warm_up_start:timestamp_seconds
+        expr: |
+          (
+            domain:virtdrift_warm_up_start:timestamp_seconds
+            and on (job, instance, domain) last_over_time(virtdrift_domain_state_info{watch="warming_up"}[2m])
+          )
+          or max without (state, reason, watch) (virtdrift_domain_state_info{watch="warming_up"}) * time()
+
+      # Sums for each host, so that a fleet's graphs read hundreds of series and not tens of thousands.
+      - record: instance_watch:virtdrift_vms:count
+        expr: count without (domain, state, reason) (virtdrift_domain_state_info{watch!="inactive"})
+
+      - record: instance_finding:virtdrift_vms:count
+        expr: count without (domain) (domain:virtdrift_finding:value)
+
+      - record: instance:virtdrift_troubled_vms:count
+        expr: |
+          count without (domain) (group without (finding) (domain:virtdrift_finding:value))
+          or 0 * virtdrift_libvirt_up
+
+      - record: instance:virtdrift_cpu_steal_ratio:max
+        expr: max without (domain) (virtdrift_cpu_steal_ratio)
+
+      - record: instance:virtdrift_bursting_vms:count
+        expr: sum without (domain) (virtdrift_bursting)
