@@ -2,22 +2,47 @@ package io.virtdrift.serve;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import io.virtdrift.model.BadInputException;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.Report;
-import io.virtdrift.serve.http.Reply;
 import io.virtdrift.serve.http.Workers;
-import io.virtdrift.serve.metrics.Exposition;
+import io.virtdrift.serve.security.Gate;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Serves the latest report over HTTP. No request waits for the sampling loop, for libvirt or for another client. */
 public final class WebServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
+    private static final int BACKLOG = 256;
+
+    /** The JDK's server takes its settings from system properties alone, and reads them once. */
+    private static final Map<String, String> SERVER_PROPERTIES = Map.of(
+            // Without it, a small reply on a kept connection waits 40 ms for an acknowledgement.
+            "sun.net.httpserver.nodelay", "true",
+            // Seconds. It ends connections that never send a byte; Workers ends the others sooner.
+            "sun.net.httpserver.maxReqTime", "15",
+            // Seconds. Longer than a slow scrape interval, which spares a TLS handshake for each scrape.
+            "sun.net.httpserver.idleInterval", "150",
+            "sun.net.httpserver.maxReqHeaderSize", "32768",
+            // Leaves file descriptors for the rest of the daemon.
+            "jdk.httpserver.maxConnections", "1024");
+
     private final HttpServer server;
-    private final Workers workers = new Workers(Workers.Limits.USUAL);
+    private final Workers workers;
+    private final Routes routes;
+    private final @Nullable Gate gate;
+    private final AtomicBoolean failureLogged = new AtomicBoolean();
 
     public record Options(
             InetSocketAddress address,
@@ -25,67 +50,81 @@ public final class WebServer implements AutoCloseable {
             @Nullable Path webConfigFile,
             boolean libvirtMetrics) {}
 
-    private WebServer(HttpServer server) {
-        this.server = server;
+    private WebServer(Options options, Supplier<Report> reports, Supplier<Moment> clock, Workers.Limits limits) {
+        Path webFile = options.webConfigFile();
+        this.gate = webFile == null ? null : new Gate(webFile, clock);
+        this.routes = new Routes(options, reports, clock);
+        this.server = listen(options.address(), gate == null ? Optional.empty() : gate.tls());
+        this.workers = new Workers(limits);
     }
 
+    /** Throws {@link BadInputException} if the address cannot be had or the web file cannot be obeyed. */
     public static WebServer start(Options options, Supplier<Report> reports, Supplier<Moment> clock) {
-        if (options.webConfigFile() != null) {
-            check(options.webConfigFile());
-        }
-        System.setProperty("sun.net.httpserver.nodelay", "true");
-        WebServer web;
-        try {
-            web = new WebServer(HttpServer.create(options.address(), 256));
-        } catch (IOException failure) {
-            throw new BadInputException(
-                    "cannot listen on " + options.address().getHostString() + ":"
-                            + options.address().getPort() + ": " + failure.getMessage()
-                            + "; stop what uses the port, or change web.listen-address",
-                    failure);
-        }
-        Exposition exposition = new Exposition(options.libvirtMetrics());
+        return start(options, reports, clock, Workers.Limits.USUAL);
+    }
+
+    static WebServer start(Options options, Supplier<Report> reports, Supplier<Moment> clock, Workers.Limits limits) {
+        WebServer web = new WebServer(options, reports, clock, limits);
         web.server.setExecutor(web.workers);
-        web.server.createContext("/", exchange -> {
-            try (HttpExchange open = exchange) {
-                web.workers.replying();
-                Reply reply = new Reply(open);
-                String path = open.getRequestURI().getPath();
-                Report report = reports.get();
-                if (path.equals(options.telemetryPath())) {
-                    if (reply.acceptsGzip()) {
-                        reply.header("Content-Encoding", "gzip")
-                                .bytes(200, Exposition.CONTENT_TYPE, exposition.gzipped(report));
-                    } else {
-                        reply.stream(Exposition.CONTENT_TYPE, out -> exposition.write(report, out));
-                    }
-                } else if (path.equals("/-/healthy") || path.equals("/-/ready")) {
-                    Health health = path.equals("/-/ready")
-                            ? Health.ready(report, clock.get())
-                            : Health.healthy(report, clock.get());
-                    reply.text(health.status(), health.line());
-                } else {
-                    reply.text(404, "Not found.");
-                }
-            }
-        });
+        web.server.createContext("/", web::answer);
         web.server.start();
         return web;
     }
 
+    /** Throws {@link BadInputException} if a server could not start with this web file. */
     public static void check(Path webConfigFile) {
-        if (!io.virtdrift.tls.Pem.read(webConfigFile).text().isBlank()) {
-            throw new BadInputException(webConfigFile + ": TLS and basic auth are not built; remove web.config.file");
-        }
+        Gate.check(webConfigFile);
     }
 
     public int port() {
         return server.getAddress().getPort();
     }
 
+    /** {@code http} or {@code https}. */
+    public String scheme() {
+        return server instanceof HttpsServer ? "https" : "http";
+    }
+
     @Override
     public void close() {
+        // First, since closing a TLS connection waits for any thread that is writing to it.
         workers.close();
         server.stop(0);
+    }
+
+    /** After an exception the server drops the connection, so a client never takes half a page for a whole one. */
+    private void answer(HttpExchange exchange) throws IOException {
+        exchange.getRequestBody().close();
+        workers.replying();
+        try {
+            if (gate == null || gate.admits(exchange)) {
+                routes.answer(exchange);
+            }
+            exchange.close();
+        } catch (RuntimeException fault) {
+            if (!failureLogged.getAndSet(true)) {
+                LOG.error("A request failed through a fault in virtdrift; further such failures are not logged", fault);
+            }
+            throw fault;
+        }
+    }
+
+    private static HttpServer listen(InetSocketAddress address, Optional<HttpsConfigurator> tls) {
+        SERVER_PROPERTIES.forEach(System.getProperties()::putIfAbsent);
+        try {
+            if (tls.isEmpty()) {
+                return HttpServer.create(address, BACKLOG);
+            }
+            HttpsServer secure = HttpsServer.create(address, BACKLOG);
+            secure.setHttpsConfigurator(tls.get());
+            return secure;
+        } catch (IOException failure) {
+            String cause = String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT);
+            throw new BadInputException(
+                    "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": " + cause + "; "
+                            + (cause.contains("in use") ? "stop the program that has the port, or change" : "change")
+                            + " web.listen-address",
+                    failure);
+        }
     }
 }

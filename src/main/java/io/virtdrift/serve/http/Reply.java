@@ -65,9 +65,10 @@ public final class Reply {
             header("Content-Encoding", "gzip");
         }
         if (begin(200, contentType, 0)) {
-            try (OutputStream out = gzip ? new FastGzip(exchange.getResponseBody()) : exchange.getResponseBody()) {
-                body.writeTo(out);
-            }
+            OutputStream out = gzip ? new FastGzip(exchange.getResponseBody()) : exchange.getResponseBody();
+            body.writeTo(out);
+            // Not after a failure, when it would mark half a body as whole.
+            out.close();
         }
     }
 

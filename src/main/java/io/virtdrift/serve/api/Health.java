@@ -1,34 +1,37 @@
-package io.virtdrift.serve;
+package io.virtdrift.serve.api;
 
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.Report;
+import io.virtdrift.model.Unit;
 
-/** The daemon's health, as the status and the one line that a probe gets. */
-record Health(int status, String line) {
+/** The daemon's health, as the HTTP status and the one line that a probe gets. */
+public record Health(int status, String line) {
     /** The loop ticks each second and waits for nothing, so this long a silence is a hang and no mere delay. */
-    static final int MOST_SILENT_SECONDS = 30;
+    private static final int MOST_SILENT_SECONDS = 30;
 
     /** Whether the sampling loop ticks. An outage of libvirt is no failure here, since a restart would not end it. */
-    static Health healthy(Report report, Moment now) {
-        double silentSeconds = now.secondsSince(report.at());
-        if (silentSeconds > MOST_SILENT_SECONDS) {
+    public static Health healthy(Report report, Moment now) {
+        if (stalled(report, now)) {
             return new Health(
                     503,
-                    "Not healthy: the sampling loop last ran " + Math.round(silentSeconds)
-                            + " s ago. Restart virtdrift.");
+                    "Not healthy: the sampling loop last ran " + Unit.SECONDS.format(now.secondsSince(report.at()))
+                            + " ago. Restart virtdrift.");
         }
         return new Health(200, "Healthy." + libvirtNote(report));
     }
 
     /** Whether there are current readings to serve. */
-    static Health ready(Report report, Moment now) {
-        Health loop = healthy(report, now);
-        if (loop.status() != 200) {
-            return loop;
+    public static Health ready(Report report, Moment now) {
+        if (stalled(report, now)) {
+            return healthy(report, now);
         }
         return report.host().cpus() == 0
                 ? new Health(503, "Not ready: the first reading is under way.")
                 : new Health(200, "Ready." + libvirtNote(report));
+    }
+
+    public static boolean stalled(Report report, Moment now) {
+        return now.secondsSince(report.at()) > MOST_SILENT_SECONDS;
     }
 
     private static String libvirtNote(Report report) {
