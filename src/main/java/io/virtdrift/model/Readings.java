@@ -15,4 +15,9 @@ public record Readings(
         List<PoolReading> pools,
         @Nullable HostReading host,
         @Nullable NetworkReading ingress,
-        @Nullable FleetReading fleet) {}
+        @Nullable FleetReading fleet) {
+
+    public Readings withFleet(@Nullable FleetReading latest) {
+        return new Readings(at, libvirtUp, vms, pools, host, ingress, latest);
+    }
+}

@@ -67,6 +67,11 @@ public record VmInfo(int state, int reason, int runId, long maximumMemoryBytes, 
         return runId >= 0;
     }
 
+    /** Whether its state is a step of a migration, on either host. */
+    public boolean migrating() {
+        return reasonName().equals("migration") || reasonName().equals("post_copy");
+    }
+
     public String stateName() {
         return nameAt(STATES, state);
     }

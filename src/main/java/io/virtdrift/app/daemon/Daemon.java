@@ -1,0 +1,155 @@
+package io.virtdrift.app.daemon;
+
+import io.virtdrift.allocation.HintAdvisor;
+import io.virtdrift.app.Version;
+import io.virtdrift.app.logging.Logging;
+import io.virtdrift.app.settings.Settings;
+import io.virtdrift.app.systemd.Notifier;
+import io.virtdrift.collect.Clocks;
+import io.virtdrift.collect.host.HostName;
+import io.virtdrift.engine.Engine;
+import io.virtdrift.engine.ModelMemory;
+import io.virtdrift.model.AgentStatus;
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.Readings;
+import io.virtdrift.model.Report;
+import io.virtdrift.model.Source;
+import io.virtdrift.serve.WebServer;
+import io.virtdrift.serve.haproxy.AgentCheckServer;
+import io.virtdrift.store.WeightsFile;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The sampling loop: each second it reads the source, steps the engine and publishes a report for the servers. */
+public final class Daemon {
+    public enum Mode {
+        LIVE,
+        /** Opens no state folder, and marks its reports. */
+        SIMULATED
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+    private static final long TICK_NANOS = 1_000_000_000;
+
+    private final Settings settings;
+    private final Source source;
+    private final Mode mode;
+    private final @Nullable ModelKeeper keeper;
+    private final Engine engine;
+    private final Moment startedAt = Clocks.now();
+    private final String hostName = HostName.read();
+    private final String version = Version.number();
+    private volatile @Nullable Report latest;
+    private long tickNanos;
+
+    public Daemon(Settings settings, Source source, Mode mode) {
+        Logging.setLevel(settings.logLevel());
+        this.settings = settings;
+        this.source = source;
+        this.mode = mode;
+        HintAdvisor advisor = new HintAdvisor(
+                WeightsFile.load(settings.weightsFile()),
+                settings.fleet().nodes(),
+                settings.fleet().available());
+        keeper = mode == Mode.LIVE ? new ModelKeeper(settings.state()) : null;
+        engine = new Engine(settings.warmUp(), advisor, keeper == null ? ModelMemory.NONE : keeper);
+    }
+
+    /** Feeds readings of the past to the engine, before serving. */
+    public void rehearse(Readings readings) {
+        latest = engine.step(readings, status());
+    }
+
+    /** Runs until SIGTERM or SIGINT, and returns the exit code. */
+    public int serve() {
+        if (latest == null) {
+            rehearse(new Readings(Clocks.now(), false, List.of(), List.of(), null, null, null));
+        }
+        Notifier systemd = new Notifier();
+        Settings.Web web = settings.web();
+        InetSocketAddress agentAddress = settings.haproxyAddress();
+        try (WebServer server = WebServer.start(
+                        new WebServer.Options(
+                                web.address(),
+                                web.telemetryPath(),
+                                web.configFile(),
+                                settings.libvirt().metrics()),
+                        this::report,
+                        Clocks::now);
+                AgentCheckServer agent =
+                        agentAddress == null ? null : AgentCheckServer.start(agentAddress, this::report, Clocks::now)) {
+            StopSignal stop = new StopSignal();
+            LOG.info(
+                    "virtdrift {} serves {} on {}:{}",
+                    version,
+                    mode == Mode.LIVE ? "metrics and the status page" : "SIMULATED VMs",
+                    web.address().getHostString(),
+                    server.port());
+            systemd.ready();
+            return sampleUntil(stop, systemd);
+        }
+    }
+
+    private int sampleUntil(StopSignal stop, Notifier systemd) {
+        int code = 1;
+        try (source;
+                keeper) {
+            try {
+                EventLog events = new EventLog();
+                for (long due = System.nanoTime(); stop.sleepUntil(due); due = nextTick(due)) {
+                    events.observe(tick());
+                    systemd.alive();
+                }
+                code = 0;
+            } catch (RuntimeException bug) {
+                LOG.error("The sampling loop failed, so the daemon stops", bug);
+            }
+            systemd.stopping();
+            engine.saveAll();
+        } finally {
+            LOG.info("Stopped");
+            stop.finish(code);
+        }
+        return code;
+    }
+
+    private Report tick() {
+        Moment now = Clocks.now();
+        Readings readings = source.read(now);
+        Report report = engine.step(readings, status());
+        latest = report;
+        if (keeper != null) {
+            keeper.expireDeparted(report);
+        }
+        tickNanos += System.nanoTime() - now.monotonicNanos();
+        return report;
+    }
+
+    /** Missed ticks are dropped: catching up would only make bins too short to mean anything. */
+    private static long nextTick(long due) {
+        long now = System.nanoTime();
+        return now - due > TICK_NANOS / 2 ? now + TICK_NANOS : due + TICK_NANOS;
+    }
+
+    private Report report() {
+        return Objects.requireNonNull(latest);
+    }
+
+    private AgentStatus status() {
+        return new AgentStatus(
+                version,
+                hostName,
+                mode == Mode.SIMULATED,
+                startedAt,
+                settings.sampleInterval().toMillis() / 1e3,
+                settings.warmUp().toMillis() / 1e3,
+                keeper != null && keeper.failing(),
+                keeper == null ? 0 : keeper.failures(),
+                keeper == null ? 0 : keeper.damaged(),
+                tickNanos / 1e9);
+    }
+}

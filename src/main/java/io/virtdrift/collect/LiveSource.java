@@ -1,0 +1,58 @@
+package io.virtdrift.collect;
+
+import io.virtdrift.collect.host.HostPorts;
+import io.virtdrift.collect.host.HostSampler;
+import io.virtdrift.collect.kernel.NetworkDevices;
+import io.virtdrift.collect.libvirt.LibvirtCollector;
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.NetworkReading.Port;
+import io.virtdrift.model.Readings;
+import io.virtdrift.model.Source;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The real host. Its threads start with the first reading, so a start-up that fails has touched nothing. */
+public final class LiveSource implements Source {
+    private static final Path ROOT = Path.of("/");
+
+    private final Supplier<Collectors> start;
+    private final NetworkDevices devices = new NetworkDevices(ROOT);
+    private final HostPorts ports = new HostPorts(devices);
+    private @Nullable Collectors running;
+
+    private record Collectors(LibvirtCollector libvirt, HostSampler host) {}
+
+    public LiveSource(String uri, Duration sampleInterval, Duration timeout, boolean kernelReadings) {
+        start = () -> new Collectors(
+                new LibvirtCollector(uri, sampleInterval, timeout, kernelReadings, ROOT),
+                new HostSampler(sampleInterval, ports::uplinks));
+    }
+
+    @Override
+    public Readings read(Moment now) {
+        if (running == null) {
+            running = start.get();
+        }
+        Map<String, Port> hostPorts = devices.read();
+        LibvirtCollector.Result libvirt = running.libvirt().read(now, hostPorts);
+        return new Readings(
+                now,
+                libvirt.up(),
+                libvirt.vms(),
+                libvirt.pools(),
+                running.host().latest(),
+                ports.ingress(now, hostPorts, libvirt.vms()),
+                null);
+    }
+
+    @Override
+    public void close() {
+        if (running != null) {
+            running.libvirt().close();
+            running.host().close();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.virtdrift.collect.host;
+
+import io.virtdrift.collect.Clocks;
+import io.virtdrift.collect.kernel.NetworkDevices;
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.NetworkReading;
+import io.virtdrift.model.NetworkReading.Port;
+import io.virtdrift.model.VmReading;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Picks out the ports by which packets enter the host, so that none is counted again on a bridge, bond or VLAN. */
+public final class HostPorts {
+    private final NetworkDevices devices;
+    private final Map<String, Boolean> physical = new HashMap<>();
+    private volatile NetworkReading uplinks = new NetworkReading(Clocks.now(), List.of());
+
+    public HostPorts(NetworkDevices devices) {
+        this.devices = devices;
+    }
+
+    /** Returns the uplinks and the VMs' ports, seen from the host's side. */
+    public NetworkReading ingress(Moment now, Map<String, Port> all, List<VmReading> vms) {
+        physical.keySet().retainAll(all.keySet());
+        Map<String, Port> ingress = new LinkedHashMap<>();
+        for (VmReading vm : vms) {
+            NetworkReading network = vm.network();
+            // A port that libvirt reads once per interval would look like a burst each time.
+            if (network != null && network.at().equals(now)) {
+                network.ports().forEach(port -> ingress.put(port.name(), NetworkDevices.reversed(port)));
+            }
+        }
+        List<Port> outward = all.values().stream()
+                .filter(port -> physical.computeIfAbsent(port.name(), devices::isPhysical))
+                .toList();
+        if (outward.isEmpty()) {
+            // In a container no port is physical.
+            outward = all.values().stream()
+                    .filter(port -> !port.name().equals("lo") && !ingress.containsKey(port.name()))
+                    .toList();
+        }
+        uplinks = new NetworkReading(now, outward);
+        outward.forEach(port -> ingress.put(port.name(), port));
+        return new NetworkReading(now, List.copyOf(ingress.values()));
+    }
+
+    /** As of the last tick. Any thread may ask. */
+    public NetworkReading uplinks() {
+        return uplinks;
+    }
+}

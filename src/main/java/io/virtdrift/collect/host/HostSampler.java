@@ -1,0 +1,127 @@
+package io.virtdrift.collect.host;
+
+import io.virtdrift.collect.Clocks;
+import io.virtdrift.collect.Threads;
+import io.virtdrift.model.DiskCounters;
+import io.virtdrift.model.HostReading;
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.NetworkReading;
+import io.virtdrift.model.Unknown;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import oshi.SystemInfo;
+import oshi.hardware.CentralProcessor;
+import oshi.hardware.CentralProcessor.TickType;
+import oshi.hardware.GlobalMemory;
+import oshi.hardware.HWDiskStore;
+import oshi.hardware.HardwareAbstractionLayer;
+
+/** Reads the host's CPU, memory and disks through OSHI, on a thread of its own because its first calls are slow. */
+public final class HostSampler implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HostSampler.class);
+    private static final double SECONDS_BETWEEN_DISK_LISTS = 600;
+
+    /** Requests to these are counted again on the disks below them, or never reach one. */
+    private static final Pattern STACKED_DISK = Pattern.compile(".*\\b(dm-|md|loop|ram|zram|drbd|bcache|zd)\\d.*");
+
+    private final Supplier<NetworkReading> uplinks;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("host"));
+    private volatile @Nullable HostReading latest;
+    private @Nullable HardwareAbstractionLayer hardware;
+    private List<HWDiskStore> disks = List.of();
+    private @Nullable Moment disksListedAt;
+    private boolean failing;
+
+    /** OSHI lists only network devices that have an address, and a hypervisor's bridged uplinks have none. */
+    public HostSampler(Duration interval, Supplier<NetworkReading> uplinks) {
+        this.uplinks = uplinks;
+        var unused = thread.scheduleWithFixedDelay(this::sample, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    public @Nullable HostReading latest() {
+        return latest;
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+
+    private void sample() {
+        try {
+            if (hardware == null) {
+                hardware = new SystemInfo().getHardware();
+            }
+            latest = read(hardware);
+            failing = false;
+        } catch (RuntimeException | LinkageError failure) {
+            if (!failing) {
+                LOG.warn(
+                        "Cannot read the host's own figures ({}); check that /proc and /sys are mounted",
+                        failure.toString());
+            }
+            failing = true;
+        }
+    }
+
+    private HostReading read(HardwareAbstractionLayer from) {
+        CentralProcessor processor = from.getProcessor();
+        GlobalMemory memory = from.getMemory();
+        List<DiskCounters> diskCounters = readDisks(from);
+        long[] millis = processor.getSystemCpuLoadTicks();
+        long total = Arrays.stream(millis).sum();
+        long steal = millis[TickType.STEAL.getIndex()];
+        long busy = total - millis[TickType.IDLE.getIndex()] - millis[TickType.IOWAIT.getIndex()] - steal;
+        // OSHI has no count of major faults for the host. Pages swapped in are the ones that hurt VMs.
+        return new HostReading(
+                Clocks.now(),
+                processor.getLogicalProcessorCount(),
+                busy,
+                steal,
+                known(total),
+                known(memory.getTotal()),
+                known(memory.getAvailable()),
+                memory.getVirtualMemory().getSwapPagesIn(),
+                diskCounters,
+                uplinks.get());
+    }
+
+    private List<DiskCounters> readDisks(HardwareAbstractionLayer from) {
+        Moment now = Clocks.now();
+        if (disksListedAt == null || now.secondsSince(disksListedAt) > SECONDS_BETWEEN_DISK_LISTS) {
+            disksListedAt = now;
+            disks = from.getDiskStores().stream()
+                    .filter(disk -> !STACKED_DISK.matcher(disk.getName()).matches())
+                    .toList();
+        }
+        // OSHI gives one busy time per disk, not one per direction.
+        return disks.stream()
+                .filter(HWDiskStore::updateAttributes)
+                .map(disk -> new DiskCounters(
+                        disk.getName(),
+                        disk.getReadBytes(),
+                        disk.getReads(),
+                        disk.getTransferTime() * 1_000_000,
+                        disk.getWriteBytes(),
+                        disk.getWrites(),
+                        0,
+                        Unknown.VALUE,
+                        Unknown.VALUE,
+                        disk.getSize()))
+                .toList();
+    }
+
+    /** OSHI reports a failure as zero. */
+    private static long known(long value) {
+        return value > 0 ? value : Unknown.VALUE;
+    }
+}

@@ -1,0 +1,22 @@
+package io.virtdrift.collect.libvirt;
+
+/**
+ * How often libvirt is asked.
+ *
+ * @param timeoutSeconds how long an answer may take
+ */
+record Pace(double sampleSeconds, double timeoutSeconds) {
+    private static final int SAMPLES_PER_REFRESH = 16;
+    private static final double MOST_REFRESH_SECONDS = 300;
+    private static final double GOLDEN_RATIO = 0.6180339887498949;
+
+    /** For what changes seldom and without an event: the XML, capacities, and anything about a VM that never runs. */
+    double refreshSeconds() {
+        return Math.min(MOST_REFRESH_SECONDS, SAMPLES_PER_REFRESH * sampleSeconds);
+    }
+
+    /** Where in a period the nth VM's turn falls, from 0 to 1. Any number of VMs is spread evenly. */
+    static double phase(long nth) {
+        return (nth * GOLDEN_RATIO) % 1;
+    }
+}

@@ -1,0 +1,76 @@
+package io.virtdrift.collect.libvirt;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Element;
+import org.w3c.dom.Node;
+import org.xml.sax.InputSource;
+import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
+
+/** An XML element that may be missing, whose children are found by local name, in any namespace. */
+final class XmlElement {
+    private static final XmlElement MISSING = new XmlElement(null);
+
+    private final @Nullable Element element;
+
+    private XmlElement(@Nullable Element element) {
+        this.element = element;
+    }
+
+    /** Missing if the text is not well formed. A document type is refused, and with it every entity. */
+    static XmlElement parse(String xml) {
+        try {
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+            factory.setAttribute("jdk.xml.maxElementDepth", "64");
+            DocumentBuilder builder = factory.newDocumentBuilder();
+            builder.setErrorHandler(new DefaultHandler());
+            return new XmlElement(
+                    builder.parse(new InputSource(new StringReader(xml))).getDocumentElement());
+        } catch (SAXException | IOException malformed) {
+            return MISSING;
+        } catch (ParserConfigurationException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    boolean exists() {
+        return element != null;
+    }
+
+    List<XmlElement> children(String localName) {
+        List<XmlElement> found = new ArrayList<>();
+        for (Node node = element == null ? null : element.getFirstChild(); node != null; node = node.getNextSibling()) {
+            if (node instanceof Element child
+                    && child.getTagName()
+                            .substring(child.getTagName().indexOf(':') + 1)
+                            .equals(localName)) {
+                found.add(new XmlElement(child));
+            }
+        }
+        return found;
+    }
+
+    XmlElement child(String localName) {
+        return children(localName).stream().findFirst().orElse(MISSING);
+    }
+
+    /** Empty if missing. */
+    String attribute(String name) {
+        return element == null ? "" : element.getAttribute(name);
+    }
+
+    /** Empty if missing. */
+    String text() {
+        return element == null ? "" : element.getTextContent();
+    }
+}
