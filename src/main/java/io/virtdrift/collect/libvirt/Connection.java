@@ -22,7 +22,7 @@ import org.libvirt.jna.Libvirt;
 final class Connection implements AutoCloseable {
     private static final int KEEPALIVE_SECONDS = 3;
     private static final int KEEPALIVES_MISSED = 3;
-private static final int POOL_INACCESSIBLE = 4;
+    private static final int POOL_INACCESSIBLE = 4;
 
     /**
      * By {@code virDomainEventID}: lifecycle, reboot, block job, disk change, wake-up, suspend, balloon, device removed,
@@ -147,8 +147,8 @@ private static final int POOL_INACCESSIBLE = 4;
             try {
                 StoragePoolInfo info = pool.getInfo();
                 // libvirt-java has no name for the last state, and leaves the field null.
-int state = info.state == null ? POOL_INACCESSIBLE : info.state.ordinal();
-return new PoolReading(name, state, info.capacity, info.allocation, info.available, false);
+                int state = info.state == null ? POOL_INACCESSIBLE : info.state.ordinal();
+                return new PoolReading(name, state, info.capacity, info.allocation, info.available, false);
             } finally {
                 pool.free();
             }
