@@ -119,7 +119,7 @@ groups:
           <<: *vm
 
       - alert: VirtdriftVmNewNormal
-        expr: increase(virtdrift_new_normals_total[15m]) > 0
+        expr: domain:virtdrift_new_normals:increase15m
         labels: {severity: info, scope: vm}
         annotations:
           summary: "{{ $labels.domain }} on {{ $labels.instance }} has a new normal"

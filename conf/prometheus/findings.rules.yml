@@ -39,6 +39,21 @@ groups:
         labels: {finding: io_error}
         expr: max without (state, reason, watch) (virtdrift_domain_state_info{state="paused", reason="io_error"})
 
+      - record: domain:virtdrift_new_normals:increase15m
+        expr: increase(virtdrift_new_normals_total[15m]) > 0
+
+      # The worst that can be said of each VM that is not well. The dashboards turn the rank back into words.
+      - record: domain:virtdrift_trouble:rank
+        expr: |
+          8 * group without (finding) (domain:virtdrift_finding:value{finding="io_error"})
+          or 7 * group without () (virtdrift_memory_full_seconds)
+          or 6 * group without (finding) (domain:virtdrift_finding:value{finding="starved"})
+          or 5 * group without (finding) (domain:virtdrift_finding:value{finding="unobservable"})
+          or 4 * group without (finding) (domain:virtdrift_finding:value{finding="noisy_neighbour"})
+          or 3 * group without (finding) (domain:virtdrift_finding:value{finding="anomalous"})
+          or 2 * group without (finding) (domain:virtdrift_finding:value{finding="bursting"})
+          or 1 * group without () (domain:virtdrift_new_normals:increase15m)
+
       # When each VM's present warm-up was first seen. The length of a warm-up is a setting, so no fixed `for` fits.
       - record: domain:virtdrift_warm_up_start:timestamp_seconds
         expr: |

@@ -1,0 +1,18 @@
+// Links from a row or a line to the dashboard of its VM or host.
+
+const cell = (label) => `\${__data.fields.${label}:percentencode}`;
+const line = (label) => `\${__field.labels.${label}:percentencode}`;
+
+function link(title, uid, valueOf, labels) {
+  const variables = labels.map((label) => `var-${label}=${valueOf(label)}`);
+  const kept = ['${datasource:queryparam}', '${job:queryparam}', '${__url_time_range}'];
+  return [{ title, url: `/d/${uid}?${[...variables, ...kept].join('&')}` }];
+}
+
+const toVm = (valueOf) => link('Open this VM', 'virtdrift-vm', valueOf, ['instance', 'domain']);
+const toHost = (valueOf) => link('Open this host', 'virtdrift-host', valueOf, ['instance']);
+
+export const VM_OF_ROW = toVm(cell);
+export const VM_OF_LINE = toVm(line);
+export const HOST_OF_ROW = toHost(cell);
+export const HOST_OF_LINE = toHost(line);
