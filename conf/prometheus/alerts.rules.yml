@@ -2,7 +2,7 @@
 #
 # A cause is an annotation and never a label: when it changes, the alert stays the same alert.
 # Names enter queries through %q and links through urlquery, so they stay text.
-# Host-wide alerts fire before those of single VMs and end after them, so that Alertmanager can send them alone.
+# An alert that inhibits others fires before them and ends after them, so that Alertmanager can send it alone.
 groups:
   - name: virtdrift-alerts
     rules:
@@ -133,9 +133,9 @@ groups:
       - alert: VirtdriftHostWideEvent
         expr: |
           instance:virtdrift_troubled_vms:count >= 3
-          and instance:virtdrift_troubled_vms:count >= 0.25 * sum without (watch) (instance_watch:virtdrift_vms:count)
+          unless instance:virtdrift_troubled_vms:count < 0.25 * sum without (watch) (instance_watch:virtdrift_vms:count)
         for: 7m
-        keep_firing_for: 5m
+        keep_firing_for: 4m
         labels: {severity: warning, scope: host}
         annotations:
           summary: "{{ $value }} VMs on {{ $labels.instance }} are in trouble at once"
@@ -155,7 +155,7 @@ groups:
       - alert: VirtdriftHostOverloaded
         expr: instance_finding:virtdrift_vms:count{finding="starved"} >= 3
         for: 5m
-        keep_firing_for: 5m
+        keep_firing_for: 8m
         labels: {severity: critical, scope: host}
         annotations:
           summary: "{{ $value }} VMs on {{ $labels.instance }} are starved of CPU"
@@ -169,7 +169,7 @@ groups:
 
       - alert: VirtdriftHostStorageFailing
         expr: instance_finding:virtdrift_vms:count{finding="io_error"} >= 3
-        keep_firing_for: 5m
+        keep_firing_for: 8m
         labels: {severity: critical, scope: host}
         annotations:
           summary: "{{ $value }} VMs on {{ $labels.instance }} are paused by I/O errors"
@@ -182,7 +182,7 @@ groups:
       - alert: VirtdriftHostMemoryRunningOut
         expr: virtdrift_host_memory_full_seconds < 3600
         for: 2m
-        keep_firing_for: 5m
+        keep_firing_for: 8m
         labels: {severity: critical, scope: host}
         annotations:
           summary: "{{ $labels.instance }} is running out of memory"
@@ -219,7 +219,7 @@ groups:
       - alert: VirtdriftLibvirtDown
         expr: virtdrift_libvirt_up == 0
         for: 3m
-        keep_firing_for: 5m
+        keep_firing_for: 8m
         labels: {severity: warning, scope: host}
         annotations:
           summary: "virtdrift on {{ $labels.instance }} cannot reach libvirt"

@@ -124,7 +124,8 @@ export default dashboard({
       }),
       shared.vmTable({
         title: 'Find a VM',
-        description: 'Up to 50 VMs whose domain, Nova name, project or UUID holds the text typed at the top of the page.',
+        description:
+          'Up to 50 VMs whose domain, Nova name, project or UUID holds the text typed at the top of the page.',
         rows: `topk(50, ${FOUND})`,
         empty: 'No VM matches',
       }),

@@ -23,13 +23,18 @@ export default dashboard({
       shared.readingAge('Oldest reading', HOST),
       stat({
         title: 'Agents on settings',
-        description: 'Agents that take the size of the fleet from their settings, because Prometheus gives them no figures.',
+        description:
+          'Agents that take the size of the fleet from their settings, because Prometheus gives them no figures.',
         expr: `sum(virtdrift_hint_source_info{${HOST},fleet="settings"} or 0 * ${SOURCE})`,
         thresholds: shared.anyIs('blue'),
         width: 4,
       }),
       shared.dataKind(),
-      stat({ title: 'Hosts, Nt', description: 'The hosts in the fleet, as the agents see it.', expr: median('virtdrift_hint_fleet_nodes') }),
+      stat({
+        title: 'Hosts, Nt',
+        description: 'The hosts in the fleet, as the agents see it.',
+        expr: median('virtdrift_hint_fleet_nodes'),
+      }),
       stat({
         title: 'Available, N',
         description: 'The hosts that can take another VM, as the agents see it.',
@@ -53,7 +58,8 @@ export default dashboard({
     Bursts: [
       graph({
         title: 'Time in bursts, by host',
-        description: "The share of time that each host's packets were in a burst, on the ten highest. Bursts between scrapes count too.",
+        description:
+          "The share of time that each host's packets were in a burst, on the ten highest. Bursts between scrapes count too.",
         lines: {
           '{{instance}}': topHosts(
             rate('virtdrift_host_burst_seconds_total', HOST),
@@ -83,7 +89,8 @@ export default dashboard({
       }),
       table({
         title: 'The burstiest VMs of the last hour',
-        description: 'The 20 VMs that spent the longest in bursts. The unit-free index compares VMs of different sizes.',
+        description:
+          'The 20 VMs that spent the longest in bursts. The unit-free index compares VMs of different sizes.',
         rows: `topk(20, ${lastHour('virtdrift_burst_seconds_total')})`,
         key: VM_KEY,
         columns: [
@@ -149,7 +156,8 @@ export default dashboard({
       }),
       table({
         title: 'The slowest VMs',
-        description: "The 20 lowest weights, as HAProxy's agent-check gets them. They come from measured steal, and not from the network.",
+        description:
+          "The 20 lowest weights, as HAProxy's agent-check gets them. They come from measured steal, and not from the network.",
         rows: `bottomk(20, virtdrift_hint_weight_ratio{${HOST}})`,
         key: VM_KEY,
         columns: [

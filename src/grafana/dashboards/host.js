@@ -7,7 +7,13 @@ import * as shared from '../parts/shared.js';
 const { HOST, VM_KEY, overRange, rate, topVms, topVmsByRate, topVmsOf } = promql;
 
 const vmGraph = (title, description, unit, expr) =>
-  graph({ title, description: `${description} The ten highest VMs.`, lines: { '{{vm}}': expr }, unit, links: VM_OF_LINE });
+  graph({
+    title,
+    description: `${description} The ten highest VMs.`,
+    lines: { '{{vm}}': expr },
+    unit,
+    links: VM_OF_LINE,
+  });
 
 const WORST_FIRST = [
   `1e6 * ${shared.TROUBLE_RANK}{${HOST}}`,

@@ -13,7 +13,8 @@ const CURRENT = `topk(1, 2 * virtdrift_domain_state_info{${VM},watch!="inactive"
 
 const gauge = (metric) => `max(${metric}{${VM}})`;
 const perDevice = (counter) => `sum by (target_device) (${rate(`libvirt_domain_${counter}_total`, VM)})`;
-const latency = (kind) => `${perDevice(`block_stats_${kind}_time_seconds`)} / (${perDevice(`block_stats_${kind}_requests`)} > 0)`;
+const latency = (kind) =>
+  `${perDevice(`block_stats_${kind}_time_seconds`)} / (${perDevice(`block_stats_${kind}_requests`)} > 0)`;
 const perVcpu = (counter) => `avg(${rate(counter, VM)})`;
 const happened = (counter) => `max(increase(${counter}{${VM}}[$__rate_interval])) > bool 0`;
 const bar = (name, text, color) => override(name, { mappings: words({ 0: [' ', 'transparent'], 1: [text, color] }) });
@@ -40,10 +41,10 @@ export default dashboard({
         label: '{{watch}}',
       }),
       stat({
-        title: 'Samples learned',
-        description: 'How much its model has seen, across restarts. A model knows daily jobs only after some days.',
-        expr: `max(virtdrift_model_samples_total{${VM}})`,
-        unit: 'short',
+        title: 'Model',
+        description: 'A model that is warming up raises no anomaly.',
+        expr: gauge('virtdrift_model_ready'),
+        mappings: words({ 0: ['warming up', 'blue'], 1: ['ready', 'green'] }),
       }),
       shared.dataKind(),
       stat({
@@ -138,7 +139,8 @@ export default dashboard({
     'Is it a neighbour?': [
       graph({
         title: 'CPU',
-        description: "Shares of its vCPUs' time. Stolen time went to something else on the host; throttled time is its own quota.",
+        description:
+          "Shares of its vCPUs' time. Stolen time went to something else on the host; throttled time is its own quota.",
         lines: {
           used: perVcpu('libvirt_domain_vcpu_time_seconds_total'),
           stolen: gauge('virtdrift_cpu_steal_ratio'),
@@ -168,7 +170,8 @@ export default dashboard({
       }),
       graph({
         title: 'Pressure',
-        description: "The share of time that the VM's threads on the host were stalled, where the host has cgroup pressure files.",
+        description:
+          "The share of time that the VM's threads on the host were stalled, where the host has cgroup pressure files.",
         lines: { '{{resource}}': `max by (resource) (${rate('virtdrift_pressure_stalled_seconds_total', VM)})` },
         unit: 'percentunit',
         width: 8,

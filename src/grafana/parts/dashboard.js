@@ -9,7 +9,16 @@ const SHARED_CROSSHAIR = 1;
 
 function labelVariable(name, label, series, more) {
   const query = `label_values(${series}, ${name})`;
-  return { type: 'query', name, label, datasource: DATASOURCE, query, refresh: ON_TIME_RANGE_CHANGE, sort: NATURAL_ORDER, ...more };
+  return {
+    type: 'query',
+    name,
+    label,
+    datasource: DATASOURCE,
+    query,
+    refresh: ON_TIME_RANGE_CHANGE,
+    sort: NATURAL_ORDER,
+    ...more,
+  };
 }
 
 // With allValue, "All" is two characters and not a list of every host.

@@ -49,7 +49,9 @@ export function stat({ title, description, expr, label, figures, overrides, widt
   return panel(
     'stat',
     { title, description, width, height },
-    Object.entries(figures ?? { [label ?? title]: expr }).map(([legendFormat, query]) => instant(query, { legendFormat })),
+    Object.entries(figures ?? { [label ?? title]: expr }).map(([legendFormat, query]) =>
+      instant(query, { legendFormat }),
+    ),
     { unit: 'none', color: { mode: 'thresholds' }, thresholds: levels('text'), noValue: 'unknown', ...field },
     {
       reduceOptions: { calcs: ['lastNotNull'] },

@@ -42,7 +42,8 @@ export const dataKind = () =>
 export const readingAge = (title, selector) =>
   stat({
     title,
-    description: "The time since the VM was last read in full, by its host's clock. It should stay near the sample interval.",
+    description:
+      "The time since the VM was last read in full, by its host's clock. It should stay near the sample interval.",
     expr: `time() - min(virtdrift_last_sample_timestamp_seconds{${selector}})`,
     unit: 's',
     decimals: 0,
@@ -83,7 +84,8 @@ export const troubleTimeline = () =>
 export const suspects = (narrowing = '') =>
   table({
     title: 'Suspects on this host',
-    description: "Each VM's share of the blame for other VMs' stolen CPU. A suspect shares their CPUs and is above its own normal.",
+    description:
+      "Each VM's share of the blame for other VMs' stolen CPU. A suspect shares their CPUs and is above its own normal.",
     rows: `topk(10, virtdrift_steal_suspect_ratio{${HOST}} > 0 ${narrowing})`,
     key: VM_KEY,
     columns: [
@@ -127,7 +129,8 @@ export function vmTable(properties) {
 export const scoreGraph = (title, prefix, selector) =>
   graph({
     title,
-    description: 'The distance of each sample from the learned normal. A score that stays above the threshold is an anomaly.',
+    description:
+      'The distance of each sample from the learned normal. A score that stays above the threshold is an anomaly.',
     lines: {
       score: `max(${prefix}_score{${selector}})`,
       threshold: `max(${prefix}_threshold{${selector}})`,
