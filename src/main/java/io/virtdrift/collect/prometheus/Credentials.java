@@ -20,20 +20,20 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Proves who we are to an endpoint. The files are read again as they change, so secrets can be renewed. */
-final class Credentials {
+public final class Credentials {
     private static final int MOST_SECRET_BYTES = 1 << 16;
 
     private final Endpoint endpoint;
     private @Nullable SSLSocketFactory sockets;
     private List<Long> certificateTimes = List.of();
 
-    Credentials(Endpoint endpoint) {
+    public Credentials(Endpoint endpoint) {
         this.endpoint = endpoint;
         authorization();
         renewSockets();
     }
 
-    void applyTo(HttpURLConnection connection) {
+    public void applyTo(HttpURLConnection connection) {
         String authorization = authorization();
         if (authorization != null) {
             connection.setRequestProperty("Authorization", authorization);

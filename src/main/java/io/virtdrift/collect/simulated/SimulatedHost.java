@@ -1,0 +1,106 @@
+package io.virtdrift.collect.simulated;
+
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.Readings;
+import io.virtdrift.model.Source;
+import io.virtdrift.model.VmReading;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** A host that does not exist, with VMs that have a past and a future. It touches nothing outside this process. */
+public final class SimulatedHost implements Source {
+    /** The past is lived in ever shorter steps: days for the models, an hour for the charts, then seconds for bursts. */
+    private static final int PAST_SECONDS = 3 * 86_400;
+
+    private static final int LONG_STEP_SECONDS = 90;
+    private static final int RECENT_SECONDS = 3600;
+    private static final int RECENT_STEP_SECONDS = 15;
+    private static final int LAST_SECONDS = 30;
+    /** The extra VMs were started late enough to live only so many steps, each and in all. That bounds the time to start. */
+    private static final int MOST_EXTRA_STEPS = 600;
+
+    private static final int MOST_EXTRA_STEPS_IN_ALL = 100_000;
+    private static final int FIRST_SHORT_LIVED_NUMBER = 20_000;
+
+    private final int size;
+    private final long seed;
+    private final double intervalSeconds;
+    private final double shortLifeSeconds;
+    private final Moment launch;
+    private final int named;
+    private final List<SimulatedVm> vms = new ArrayList<>();
+    private final Hardware hardware;
+    private double latestSeconds = -PAST_SECONDS;
+    private int generation;
+
+    public SimulatedHost(int size, long seed, Duration sampleInterval, Duration warmUp, Moment launch) {
+        this.size = size;
+        this.seed = seed;
+        this.launch = launch;
+        intervalSeconds = sampleInterval.toMillis() / 1e3;
+        shortLifeSeconds = Math.max(600, warmUp.toSeconds() * 0.9);
+        named = Math.min(size, Part.CAST.size());
+        hardware = new Hardware(intervalSeconds);
+        startVmsUpTo(named);
+    }
+
+    /** Hands over the readings from days ago until the launch. Call it once, before {@link #read}. */
+    public void livePast(Consumer<Readings> engine) {
+        int[] times = IntStream.iterate(-PAST_SECONDS, seconds -> seconds < 0, seconds -> seconds + stepAfter(seconds))
+                .toArray();
+        int extraSteps = Math.min(MOST_EXTRA_STEPS, 1 + MOST_EXTRA_STEPS_IN_ALL / Math.max(1, size - named));
+        for (int step = 0; step < times.length; step++) {
+            if (step == times.length - extraSteps) {
+                startVmsUpTo(size);
+            }
+            engine.accept(read(launch.plusSeconds(times[step])));
+        }
+    }
+
+    private static int stepAfter(int seconds) {
+        if (seconds < -RECENT_SECONDS) {
+            return LONG_STEP_SECONDS;
+        }
+        return seconds < -LAST_SECONDS ? RECENT_STEP_SECONDS : 1;
+    }
+
+    private void startVmsUpTo(int count) {
+        for (int number = vms.size(); number < count; number++) {
+            vms.add(new SimulatedVm(
+                    number < named ? Part.CAST.get(number) : Part.extra(number), number, seed, intervalSeconds));
+        }
+    }
+
+    @Override
+    public Readings read(Moment now) {
+        double seconds = now.secondsSince(launch);
+        double stepSeconds = seconds - latestSeconds;
+        latestSeconds = seconds;
+        replaceShortLived(seconds);
+        List<VmReading> readings = new ArrayList<>(vms.size());
+        for (SimulatedVm vm : vms) {
+            readings.add(vm.step(now, seconds, stepSeconds));
+        }
+        hardware.step(now, seconds, stepSeconds, vms.subList(0, named));
+        return new Readings(
+                now, true, readings, hardware.pools(seconds), hardware.reading(), hardware.ingress(now), null);
+    }
+
+    /** At the launch, the one that is running has lived three tenths of its life. */
+    private void replaceShortLived(double seconds) {
+        int due = Math.max(0, (int) Math.floor(seconds / shortLifeSeconds + 1.3));
+        for (int number = 0; due != generation && number < named; number++) {
+            Part part = Part.CAST.get(number);
+            if (part.fate() == Part.Fate.SHORT_LIVED) {
+                vms.set(number, new SimulatedVm(part, FIRST_SHORT_LIVED_NUMBER + due, seed, intervalSeconds));
+            }
+        }
+        generation = due;
+    }
+
+    @Override
+    public void close() {}
+}

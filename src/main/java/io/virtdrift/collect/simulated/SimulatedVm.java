@@ -1,0 +1,95 @@
+package io.virtdrift.collect.simulated;
+
+import io.virtdrift.collect.simulated.Part.Fate;
+import io.virtdrift.model.JobReading;
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.PressureReading;
+import io.virtdrift.model.QemuReading;
+import io.virtdrift.model.VmDefinition;
+import io.virtdrift.model.VmInfo;
+import io.virtdrift.model.VmReading;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One VM that plays its part. */
+final class SimulatedVm {
+    /** Seconds since the launch at which each fate strikes. */
+    private static final double FATE_SECONDS = -400;
+
+    private static final double MIGRATION_SECONDS = 1200;
+    private static final int UNBOUNDED_JOB = 2;
+
+    private final Part part;
+    private final VmDefinition definition;
+    private final List<String> diskNames;
+    private final List<String> portNames;
+    private final VmInfo running;
+    private final Workload workload;
+    private final Script script;
+    private final Counters counters = new Counters();
+    private final Cadence cadence;
+    private @Nullable QemuReading qemu;
+    private Load load = new Load();
+
+    SimulatedVm(Part part, int number, long seed, double intervalSeconds) {
+        this.part = part;
+        definition = Definitions.of(part, number, seed);
+        diskNames = definition.disks().stream().map(VmDefinition.Disk::target).toList();
+        portNames = definition.nics().stream().map(VmDefinition.Nic::target).toList();
+        running = info(VmInfo.RUNNING, number + 1);
+        Noise noise = new Noise(seed).fork(number);
+        workload = new Workload(part.role(), noise);
+        script = new Script(part);
+        cadence = new Cadence(intervalSeconds, noise.at(1));
+    }
+
+    Role role() {
+        return part.role();
+    }
+
+    /** As of the latest step. */
+    Load load() {
+        return load;
+    }
+
+    /** Lives through the {@code stepSeconds} that end at {@code now}, which is {@code seconds} after the launch. */
+    VmReading step(Moment now, double seconds, double stepSeconds) {
+        if (part.fate() == Fate.SHUT_OFF) {
+            return new VmReading(
+                    definition, info(VmInfo.SHUT_OFF, -1), null, null, null, null, PressureReading.UNKNOWN, false);
+        }
+        Fate fate = seconds < FATE_SECONDS ? Fate.RUNNING : part.fate();
+        Role role = part.role();
+        load = workload.at(seconds, now.epochSeconds());
+        script.apply(load, seconds);
+        counters.add(load, role.vcpus, fate == Fate.PAUSED || fate == Fate.HUNG ? 0 : stepSeconds);
+        if (cadence.isDue(seconds) && fate != Fate.HUNG) {
+            qemu = new QemuReading(
+                    now, counters.disks(diskNames), counters.memory(now, role.memoryBytes(), load.memoryRatio));
+        }
+        return new VmReading(
+                definition,
+                fate == Fate.PAUSED ? info(VmInfo.PAUSED, running.runId()) : running,
+                counters.cpu(now, role.vcpus),
+                counters.network(now, portNames),
+                qemu,
+                fate == Fate.MIGRATING ? migration(seconds) : JobReading.NONE,
+                counters.pressure(role.vcpus),
+                fate == Fate.HUNG);
+    }
+
+    /** Reason 1 is "booted", "user" and "shutdown" for the three states in use. */
+    private VmInfo info(int state, int runId) {
+        return new VmInfo(
+                state, 1, runId, part.role().memoryBytes(), part.role().memoryBytes(), part.role().vcpus);
+    }
+
+    /** The guest dirties its pages too fast for the copy to finish, so the migration is tried again and again. */
+    private JobReading migration(double seconds) {
+        double elapsed = (seconds - FATE_SECONDS) % MIGRATION_SECONDS;
+        long total = part.role().memoryBytes();
+        long remaining = (long) (total * (0.08 + 0.92 * Math.exp(-4 * elapsed / MIGRATION_SECONDS)));
+        JobReading.Progress memory = new JobReading.Progress(total, total - remaining, remaining);
+        return new JobReading(UNBOUNDED_JOB, (long) (elapsed * 1e3), 0, memory, memory, JobReading.Progress.NONE);
+    }
+}
