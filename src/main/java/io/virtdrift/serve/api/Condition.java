@@ -7,6 +7,7 @@ enum Condition {
     IO_ERROR(Severity.CRITICAL, "I/O error"),
     CRASHED(Severity.CRITICAL, "crashed"),
     MEMORY_NEARLY_FULL(Severity.CRITICAL, "memory running out"),
+    STARVED(Severity.CRITICAL, "starved of CPU"),
     ANOMALOUS(Severity.WARNING, "anomalous"),
     LOSING_CPU(Severity.WARNING, "losing CPU"),
     UNOBSERVABLE(Severity.WARNING, "unobservable"),

@@ -30,7 +30,9 @@ record Standing(List<Note> notes, double excess) {
                     (Standing standing) -> standing.first().condition())
             .thenComparing(Comparator.comparingDouble(Standing::excess).reversed());
 
+    // These three are the figures of the shipped alert rules.
     private static final double NEARLY_FULL_SECONDS = 3600;
+    private static final double STARVED_RATIO = 0.3;
     private static final double NOTABLE_CPU_LOSS_RATIO = 0.1;
     private static final double NOTABLE_BLAME_RATIO = 0.25;
     /** Long enough for the morning shift to see what was accepted in the night. */
@@ -153,7 +155,7 @@ record Standing(List<Note> notes, double excess) {
                     ? "no neighbour stands out"
                     : "the likeliest cause is " + vm.suspects().get(0).name();
             notes.add(new Note(
-                    Condition.LOSING_CPU,
+                    vm.cpu().stealRatio() >= STARVED_RATIO ? Condition.STARVED : Condition.LOSING_CPU,
                     "waits for a host CPU " + Unit.RATIO.format(vm.cpu().stealRatio()) + " of the time; " + blamed));
         }
         if (vm.suspectRatio() >= NOTABLE_BLAME_RATIO) {

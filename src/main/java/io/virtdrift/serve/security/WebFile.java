@@ -40,6 +40,13 @@ public record WebFile(@Nullable ServerTls tls, Map<String, String> users, Map<St
 
     static WebFile of(YamlSection file) {
         file.allowing(List.of(TLS_SECTION, "http_server_config", "basic_auth_users"));
+        for (String protection : List.of(TLS_SECTION, "basic_auth_users")) {
+            // A template that rendered nothing would otherwise leave the daemon open.
+            if (file.keys().contains(protection)
+                    && file.section(protection).keys().isEmpty()) {
+                throw file.bad(protection, "is empty, and so protects nothing; fill it in or remove it");
+            }
+        }
         YamlSection tls = file.section(TLS_SECTION);
         YamlSection http = file.section("http_server_config").allowing(List.of("http2", "headers"));
         // It only permits HTTP/2, and every client falls back to HTTP/1.1.

@@ -1,0 +1,172 @@
+package io.virtdrift.serve;
+
+import static io.virtdrift.testing.Reports.vm;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.virtdrift.model.BurstState;
+import io.virtdrift.model.CpuShare;
+import io.virtdrift.model.Findings;
+import io.virtdrift.model.Report;
+import io.virtdrift.model.Suspect;
+import io.virtdrift.model.VmDefinition;
+import io.virtdrift.model.Watch;
+import io.virtdrift.testing.Browser;
+import io.virtdrift.testing.Http;
+import io.virtdrift.testing.Reports;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The status page in a real Chromium. */
+class StatusPageIT {
+    private static final String HTML = "<img src=x onerror=\"document.title='run'\"><b>bold</b>";
+    private static final String NAMES = "#vms .vm strong";
+    private static final String HEADING = "#detail h2";
+
+    private static Browser browser;
+    private final Served served = Served.plain(Reports.of(
+            vm("app"),
+            vm("db").assessed(Reports.SLOW_DISK).with(vm -> {
+                vm.share = new CpuShare(0.5, 0.2, 0);
+                vm.weightRatio = 0.8;
+                vm.suspects = List.of(new Suspect(vm(HTML).uuid(), HTML, 1, 0.95, 0.1));
+            }),
+            vm("new").with(vm -> {
+                vm.watch = Watch.WARMING_UP;
+                vm.findings = Findings.NONE;
+                vm.burst = BurstState.NONE;
+            }),
+            vm("off").inactive(),
+            vm(HTML).with(vm -> {
+                vm.nova = new VmDefinition.Nova("", HTML, HTML, HTML, HTML, HTML);
+                vm.suspectRatio = 1;
+            })));
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = Browser.start();
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @AfterEach
+    void stop() {
+        browser.open("about:blank");
+        browser.complaints();
+        served.close();
+    }
+
+    @Test
+    void opensOnTheWorstVmAndSaysWhatWhenAndWho() {
+        open("/", "db");
+
+        assertThat(browser.texts(NAMES)).containsExactly("db", HTML, "new", "app", "off");
+        assertThat(browser.texts("#tiles strong"))
+                .containsExactly("1 of 5 needs a look", "Normal", "Calm", "Pick among the best 3 of 12");
+        assertThat(browser.texts(".conditions p").get(0))
+                .startsWith("Disk latency 31 ms, usually 1.5 ms")
+                .endsWith("5 min ago.");
+        assertThat(browser.texts("#detail tr.leading").get(0)).isEqualTo("Disk latency31 ms1.5 ms63%");
+        assertThat(browser.texts("#detail").get(0))
+                .contains("Score 9, threshold 3", "ongoing", "Load-balancer weight80%", "Burst index1.25");
+        assertThat(browser.texts(".map rect")).hasSize(64);
+        assertThat(browser.texts(".map circle.latest.anomalous")).hasSize(1);
+        assertThat(paintedPixels()).isGreaterThan(5000);
+        assertThat(browser.find("#simulated").isDisplayed()).isFalse();
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void aNameThatIsHtmlStaysTextAndOneClickLeadsToTheSuspect() {
+        open("/", "db");
+
+        browser.script("document.querySelector('#detail a').click()");
+
+        browser.awaitText(HEADING, HTML);
+        assertThat(browser.texts("main img, main b")).isEmpty();
+        assertThat(browser.driver().getTitle()).isEqualTo("(1) compute-7 · virtdrift");
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void everyKindOfSubjectShowsWithNothingLoadedFromOutside() {
+        open("/", "db");
+        Map.of("new", "new", "off", "off", "host", "compute-7").forEach((key, name) -> {
+            browser.script("location.hash = arguments[0]", key);
+            browser.awaitText(HEADING, name);
+            assertThat(browser.texts("body").get(0)).doesNotContain("null", "undefined", "NaN");
+        });
+        browser.script("location.hash = 'gone'");
+        browser.awaitText("#detail", "not on this host");
+
+        assertThat((List<?>) browser.script("return performance.getEntriesByType('resource').map(entry => entry.name)"))
+                .isNotEmpty()
+                .allMatch(url -> url.toString().startsWith(served.url("/")));
+        assertThat(Http.get(served.url("/"))
+                        .headers()
+                        .firstValue("Content-Security-Policy")
+                        .orElseThrow())
+                .startsWith("default-src 'none'")
+                .doesNotContain("unsafe");
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void followsLightAndDark() {
+        browser.prefer("dark");
+        open("/", "db");
+        assertThat(browser.find("body").getCssValue("background-color")).isEqualTo("rgba(15, 19, 26, 1)");
+
+        browser.prefer("light");
+        assertThat(browser.find("body").getCssValue("background-color")).isEqualTo("rgba(243, 245, 248, 1)");
+    }
+
+    @Test
+    void listsAndFiltersAThousandSimulatedVms() {
+        served.publish(Reports.simulated(Reports.of(IntStream.range(1000, 2000)
+                .mapToObj(number -> vm("vm-" + number))
+                .toArray(Reports.Vm[]::new))));
+        open("/#vm-1999", "vm-1999");
+        assertThat(browser.texts(NAMES)).hasSize(1000);
+        assertThat(browser.find("#simulated").isDisplayed()).isTrue();
+
+        browser.find("#filter").sendKeys("VM-177");
+
+        assertThat(browser.texts(NAMES)).hasSize(10);
+    }
+
+    @Test
+    void followsTheDaemonAndSaysWhenItIsGone() {
+        open("/", "db");
+
+        Report empty = Reports.of();
+        served.publish(Reports.withHost(empty, false, empty.host()));
+        browser.awaitText("#problems", "libvirt is down");
+        browser.awaitText(HEADING, "compute-7");
+
+        served.close();
+        browser.awaitText("#problems", "does not answer");
+    }
+
+    private void open(String path, String heading) {
+        browser.open(served.url(path));
+        browser.awaitText(HEADING, heading);
+    }
+
+    private long paintedPixels() {
+        return (Long) browser.script("""
+                const canvas = document.querySelector(".chart canvas");
+                const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+                return data.filter((value, index) => index % 4 === 3 && value > 0).length;
+                """);
+    }
+}
