@@ -37,8 +37,10 @@ final class PrivateKeys {
                     .generatePrivate(new PKCS8EncodedKeySpec(pkcs8(key)));
             Signature signer = Signature.getInstance(signature);
             signer.initSign(secret);
+            signer.update(published.getEncoded());
             byte[] proof = signer.sign();
             signer.initVerify(published);
+            signer.update(published.getEncoded());
             if (!signer.verify(proof)) {
                 throw new BadInputException(mismatch);
             }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -21,11 +22,14 @@ public final class Tls {
     /** For calling an endpoint: it trusts the endpoint's authorities or else the system's, and shows its certificate. */
     public static SSLContext clientContext(Endpoint endpoint) {
         Path authorities = endpoint.caFile();
+        return context(identity(endpoint), authorities == null ? null : trustManager(Pem.read(authorities)));
+    }
+
+    /** The client certificate to show to an endpoint, if it has one. */
+    public static @Nullable KeyManager identity(Endpoint endpoint) {
         Path certificate = endpoint.certFile();
         Path key = endpoint.keyFile();
-        return context(
-                certificate == null || key == null ? null : keyManager(Pem.read(certificate), Pem.read(key)),
-                authorities == null ? null : trustManager(Pem.read(authorities)));
+        return certificate == null || key == null ? null : keyManager(Pem.read(certificate), Pem.read(key));
     }
 
     /** Without {@code identity} it shows no certificate; without {@code trust} it trusts the system's authorities. */
@@ -62,17 +66,20 @@ public final class Tls {
     }
 
     public static TrustManager trustManager(Pem authorities) {
+        return trustManager(authorities.certificates());
+    }
+
+    public static TrustManager trustManager(List<X509Certificate> authorities) {
         try {
             KeyStore store = emptyStore();
-            for (X509Certificate authority : authorities.certificates()) {
+            for (X509Certificate authority : authorities) {
                 store.setCertificateEntry("authority" + store.size(), authority);
             }
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             factory.init(store);
             return factory.getTrustManagers()[0];
         } catch (GeneralSecurityException | IOException failure) {
-            throw new BadInputException(
-                    "cannot use " + authorities + " (" + failure.getMessage() + "); copy it again", failure);
+            throw new IllegalStateException("every JRE can trust a certificate", failure);
         }
     }
 

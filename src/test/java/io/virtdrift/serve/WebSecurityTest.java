@@ -129,8 +129,9 @@ class WebSecurityTest {
         assertThat(session().getCipherSuite()).isEqualTo("TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256");
 
         rewrite(TLS + "  min_version: TLS13");
-        try (SSLSocket old = (SSLSocket)
-                Clients.context(authority, null).getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), served.port())) {
+        try (SSLSocket old = (SSLSocket) Clients.context(authority, null)
+                .getSocketFactory()
+                .createSocket(InetAddress.getLoopbackAddress(), served.port())) {
             old.setEnabledProtocols(new String[] {"TLSv1.2"});
             assertThatThrownBy(old::startHandshake).isInstanceOf(IOException.class);
         }

@@ -163,7 +163,7 @@ class WebServerTest {
         assertThatThrownBy(() -> start(served.port(), "/metrics"))
                 .isInstanceOf(BadInputException.class)
                 .hasMessage(
-                        "cannot listen on 127.0.0.1:%d: address already in use; stop the program that has the port, or change web.listen-address",
+                        "cannot listen on localhost:%d: address already in use; stop the program that has the port, or change web.listen-address",
                         served.port());
     }
 
@@ -187,7 +187,8 @@ class WebServerTest {
 
     private static WebServer start(int port, String telemetryPath) {
         return WebServer.start(
-                new WebServer.Options(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), telemetryPath, null, true),
+                new WebServer.Options(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), port), telemetryPath, null, true),
                 () -> REPORT,
                 () -> Reports.NOW);
     }

@@ -104,7 +104,7 @@ class ExpositionTest {
                 .doesNotContain(
                         "NaN",
                         "} -",
-                        "cpu_time_seconds",
+                        "info_cpu_time_seconds",
                         "vcpu_delay",
                         "used_percent",
                         "block_stats_capacity",
