@@ -14,7 +14,9 @@ public final class Text {
         StringBuilder safe = new StringBuilder();
         text.codePoints().forEach(point -> {
             if (isControl(point)) {
-                safe.append(String.format(Locale.ROOT, "\\u%04x", point));
+                for (char unit : Character.toChars(point)) {
+                    safe.append(String.format(Locale.ROOT, "\\u%04x", (int) unit));
+                }
             } else {
                 safe.appendCodePoint(point);
             }

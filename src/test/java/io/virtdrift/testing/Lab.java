@@ -24,6 +24,8 @@ public final class Lab implements AutoCloseable {
     /** The host's address on the bridge that the Linux guests share. */
     public static final String HOST_ADDRESS = "198.51.100.1";
 
+    public static final String SECOND_HOST_URI = "qemu:///system?socket=/run/lab/second/libvirt-sock";
+
     private static final String BRIDGE = "lab0";
     private static final List<String> PRIVATE_DIRS =
             List.of("/run", "/etc/libvirt", "/var/lib/libvirt", "/var/log/libvirt");
@@ -49,6 +51,11 @@ public final class Lab implements AutoCloseable {
         }
         PRIVATE_DIRS.forEach(Lab::mountPrivate);
         Child.run("install", "-d", "-m", "777", DIR);
+        // Where only root may open /dev/kvm, libvirt distrusts what it learned of QEMU, and probes again for each VM.
+        Child.run(
+                "sh",
+                "-c",
+                "[ ! -e /dev/kvm ] || { install -m 600 /dev/null /run/no-kvm && mount --bind /run/no-kvm /dev/kvm; }");
         write(Path.of("/etc/libvirt/libvirtd.conf"), "auth_unix_ro = \"none\"\nauth_unix_rw = \"none\"\n");
         write(Path.of("/etc/libvirt/qemu.conf"), """
                 stdio_handler = "file"
@@ -162,6 +169,25 @@ public final class Lab implements AutoCloseable {
                         () -> assertThat(libvirtd.alive()).as(libvirtd::output).isTrue())
                 .until(() -> Files.exists(Path.of("/run/libvirt/libvirt-sock")));
         await().atMost(Duration.ofSeconds(90)).untilAsserted(() -> virsh("list"));
+    }
+
+    /** Starts another libvirtd at {@link #SECOND_HOST_URI}, which passes for another host, to migrate to. */
+    public Child startSecondHost() {
+        Path settings = file("auth_unix_rw = \"none\"\nhost_uuid = \"" + UUID.randomUUID() + "\"\n");
+        Path qemuSettings = file(
+                "stdio_handler = \"file\"\nsecurity_driver = \"none\"\nnamespaces = []\ncgroup_controllers = []\n");
+        Child second =
+                Child.start("unshare", "--mount", "--uts", "sh", "-ec", """
+            hostname second
+            mkdir -p %1$s/second
+            mount --bind %1$s/second /run/libvirt
+            for dir in /etc/libvirt /var/lib/libvirt /var/log/libvirt; do mount -t tmpfs -o mode=755 second $dir; done
+            cp %2$s /etc/libvirt/qemu.conf
+            exec libvirtd --config %3$s --pid-file %1$s/second.pid
+            """.formatted(DIR, qemuSettings, settings));
+        await().atMost(Duration.ofSeconds(60))
+                .untilAsserted(() -> Child.run("virsh", "--connect=" + SECOND_HOST_URI, "list"));
+        return second;
     }
 
     @Override

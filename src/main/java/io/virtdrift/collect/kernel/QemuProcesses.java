@@ -2,6 +2,7 @@ package io.virtdrift.collect.kernel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.virtdrift.model.Unknown;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -32,6 +33,12 @@ public final class QemuProcesses {
         this.root = root;
         pidDir = root.resolve("run/libvirt/qemu");
         cgroups = new Cgroups(root);
+    }
+
+    /** Without them, the file is missing or all zeros. Its third field counts the times that this process ran. */
+    public boolean kernelKeepsSchedstats() {
+        return !Unknown.is(fields.numberIn(root.resolve("proc/self/schedstat"), ""))
+                && fields.skip(1).number() > 0;
     }
 
     /** Opens the processes of these VMs, where they are in reach. The caller closes them. */

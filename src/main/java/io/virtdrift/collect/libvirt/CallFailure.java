@@ -33,9 +33,13 @@ public final class CallFailure extends Exception {
         return code;
     }
 
+    public boolean noLibrary() {
+        return code == NO_LIBRARY;
+    }
+
     /** What an operator can do about a failure to connect. */
     public String remedy() {
-        if (code == NO_LIBRARY) {
+        if (noLibrary()) {
             return "install it (libvirt0 on Debian and Ubuntu, libvirt-libs on Fedora and RHEL)";
         }
         String message = String.valueOf(getMessage());

@@ -1,0 +1,51 @@
+package io.virtdrift.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.virtdrift.features.CpuUse;
+import io.virtdrift.features.Features;
+import io.virtdrift.model.CpuShare;
+import io.virtdrift.model.DiskCounters;
+import io.virtdrift.model.Feature;
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.VmReading;
+import org.junit.jupiter.api.Test;
+
+final class FeaturesTest {
+    private final ScriptedVm vm = new ScriptedVm();
+    private final VmReading first = vm.next();
+
+    private double next(Feature feature) {
+        return Features.between(first, vm.next())[feature.index()];
+    }
+
+    @Test
+    void countersBecomeRatesInTheirUnits() {
+        double unknown = Double.NaN;
+        assertThat(Features.between(first, vm.next()))
+                .containsExactly(0.2, 0, unknown, unknown, 0, 100_000, 10, 0.002, 50_000, 0, 500, 0);
+    }
+
+    @Test
+    void aCounterThatGoesBackIsMissing() {
+        vm.writeBytes = -1_000_000;
+        assertThat(next(Feature.DISK_WRITE_BYTES_PER_SECOND)).isNaN();
+    }
+
+    @Test
+    void aNewDisksTotalIsNoSpike() {
+        vm.moreDisks.add(new DiskCounters("vdb", 0, 0, 0, 1L << 40, 0, 0, 0, 0, 0));
+        assertThat(next(Feature.DISK_WRITE_BYTES_PER_SECOND)).isEqualTo(100_000);
+    }
+
+    @Test
+    void theWallClockHasNoPartInARate() {
+        vm.now = new Moment(vm.now.monotonicNanos(), vm.now.epochMillis() - 3_600_000);
+        assertThat(next(Feature.NETWORK_PACKETS_PER_SECOND)).isEqualTo(500);
+    }
+
+    @Test
+    void throttlingIsToldApartFromSteal() {
+        assertThat(new CpuUse(2e9, 8e9, 7e9, 10).share()).isEqualTo(new CpuShare(0.2, 0.1, 0.7));
+    }
+}
