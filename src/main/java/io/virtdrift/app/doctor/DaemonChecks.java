@@ -1,6 +1,7 @@
 package io.virtdrift.app.doctor;
 
 import io.virtdrift.app.settings.Settings;
+import io.virtdrift.app.status.DaemonClient;
 import io.virtdrift.collect.host.HostName;
 import io.virtdrift.collect.prometheus.PrometheusClient;
 import io.virtdrift.collect.prometheus.QueryException;
