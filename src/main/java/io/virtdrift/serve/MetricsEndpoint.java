@@ -1,5 +1,6 @@
 package io.virtdrift.serve;
 
+import io.virtdrift.serve.metrics.PlainPage;
 import com.sun.net.httpserver.HttpExchange;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.exporter.HTTPServer;
@@ -32,7 +33,8 @@ final class MetricsEndpoint {
         } else if (reply.acceptsGzip()) {
             reply.header("Content-Encoding", "gzip").bytes(200, Exposition.CONTENT_TYPE, exposition.gzipped(report));
         } else {
-            reply.stream(Exposition.CONTENT_TYPE, out -> exposition.write(report, out));
+            PlainPage page = exposition.plain(report);
+            reply.sized(200, Exposition.CONTENT_TYPE, page.bytes(), page::writeTo);
         }
     }
 

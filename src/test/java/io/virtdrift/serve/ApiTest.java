@@ -1,5 +1,6 @@
 package io.virtdrift.serve;
 
+import io.virtdrift.model.VmDefinition;
 import static io.virtdrift.testing.Reports.vm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,7 +59,10 @@ class ApiTest {
                 vm("busy").with(vm -> vm.burst = Reports.BURSTING),
                 vm("capped").with(vm -> vm.share = new CpuShare(0.5, 0, 0.5)),
                 accepted("changed", Duration.ofHours(1)),
-                vm("hog").with(vm -> vm.suspectRatio = 0.8),
+                vm("hog").with(vm -> {
+ vm.suspectRatio = 0.8;
+ vm.nova = new VmDefinition.Nova("build-1", "", "", "", "", "");
+}),
                 vm("frozen").assessed(Reports.SLOW_DISK).with(vm -> vm.watch = Watch.UNOBSERVABLE),
                 vm("slowed").with(vm -> vm.share = new CpuShare(0.5, 0.15, 0)),
                 vm("odd").assessed(Reports.assessment(4, true, Double.NaN)),
@@ -78,11 +82,11 @@ class ApiTest {
                         "disk-full critical io_error: paused by an I/O error; its storage may be full or out of reach",
                         "panicked critical crashed: paused (crashed)",
                         "leaking critical memory_nearly_full: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%; memory full in 10 min",
-                        "starved critical starved: waits for a host CPU 50% of the time; the likeliest cause is hog",
+                        "starved critical starved: waits for a host CPU 50% of the time; the likeliest cause is build-1",
                         "odder warning anomalous: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
                         "odd warning anomalous: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
                         "slowed warning losing_cpu: waits for a host CPU 15% of the time; no neighbour stands out",
-                        "frozen warning unobservable: its QEMU or libvirt does not answer, so it is not scored",
+                        "frozen warning unobservable: no answer from its QEMU or from libvirt, so it is not scored",
                         "hog notice suspect: bears 80% of the blame for the CPU that other VMs lose",
                         "changed notice new_normal: a lasting change was accepted: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
                         "capped notice throttled: held back by its own CPU quota 50% of the time",

@@ -71,7 +71,7 @@ class StatusPageIT {
 
         assertThat(browser.texts(NAMES)).containsExactly("db", HTML, "new", "app", "off");
         assertThat(browser.texts("#tiles strong"))
-                .containsExactly("1 of 5 needs a look", "Normal", "Calm", "Pick among the best 3 of 12");
+                .containsExactly("1 of 5 needs a look", "Normal", "Calm", "Best 3 of 12 hosts");
         assertThat(browser.texts(".conditions p").get(0))
                 .startsWith("Disk latency 31 ms, usually 1.5 ms")
                 .endsWith("5 min ago.");

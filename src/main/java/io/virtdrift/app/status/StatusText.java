@@ -1,5 +1,6 @@
 package io.virtdrift.app.status;
 
+import java.math.BigDecimal;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -67,7 +68,7 @@ public final class StatusText {
                 new TextTable("SUSPECT", "CPU", "USUALLY", "BLAME"),
                 out,
                 suspect -> new String[] {
-                    text(suspect, "name"),
+                    name(suspect),
                     percent(suspect, "cpu_usage_ratio"),
                     percent(suspect, "usual_cpu_usage_ratio"),
                     percent(suspect, "blame_ratio")
@@ -134,12 +135,11 @@ public final class StatusText {
     private static String score(JsonObject vm) {
         return vm.get("score").isJsonNull() || vm.get("threshold").isJsonNull()
                 ? NONE
-                : tenths(vm, "score") + "/" + tenths(vm, "threshold");
+                : hundredths(vm, "score") + "/" + hundredths(vm, "threshold");
     }
 
-    private static String tenths(JsonObject object, String field) {
-        long tenths = Math.round(10 * object.get(field).getAsDouble());
-        return tenths / 10 + "." + tenths % 10;
+    private static String hundredths(JsonObject object, String field) {
+        return BigDecimal.valueOf(Math.round(100 * object.get(field).getAsDouble()), 2).toPlainString();
     }
 
     private static String percent(JsonObject object, String field) {

@@ -22,7 +22,8 @@ public final class Detail {
     private Detail() {}
 
     public static void writeVm(Json json, Report report, VmReport vm) throws IOException {
-        Overview.writeVm(json, vm, Standing.of(vm, report.at()));
+        DisplayNames names = new DisplayNames(report);
+        Overview.writeVm(json, vm, Standing.of(vm, report.at(), names));
         json.text("flavor", vm.reading().definition().nova().flavorName());
         json.number("vcpus", Unknown.scaled(vm.reading().info().vcpus(), 1));
         json.number("memory_bytes", Unknown.scaled(vm.reading().info().memoryBytes(), 1));
@@ -30,6 +31,7 @@ public final class Detail {
         json.number("suspect_ratio", vm.suspectRatio());
         json.objects("suspects", vm.suspects(), (entry, suspect) -> {
             entry.text("name", suspect.name());
+            entry.text("display_name", names.of(suspect));
             entry.text("uuid", suspect.uuid().toString());
             entry.number("blame_ratio", suspect.blameRatio());
             entry.number("cpu_usage_ratio", suspect.usageRatio());

@@ -27,8 +27,9 @@ public final class Overview {
         json.number("sample_interval_seconds", report.agent().sampleIntervalSeconds());
         json.texts("problems", problems(report, now));
         json.object("host", host -> writeHost(host, report));
+        DisplayNames names = new DisplayNames(report);
         List<Ranked> ranking = report.vms().stream()
-                .map(vm -> new Ranked(vm, Standing.of(vm, report.at())))
+                .map(vm -> new Ranked(vm, Standing.of(vm, report.at(), names)))
                 .sorted(Comparator.comparing(Ranked::standing, Standing.WORST_FIRST))
                 .toList();
         json.objects("vms", ranking, (entry, ranked) -> writeVm(entry, ranked.vm(), ranked.standing()));

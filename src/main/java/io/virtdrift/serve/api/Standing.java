@@ -49,14 +49,14 @@ record Standing(List<Note> notes, double excess) {
         }
     }
 
-    static Standing of(VmReport vm, Moment now) {
+    static Standing of(VmReport vm, Moment now, DisplayNames names) {
         List<Note> notes = new ArrayList<>();
         addState(notes, vm);
         if (vm.watch() == Watch.SCORED || vm.watch() == Watch.WARMING_UP) {
             addFindings(notes, vm.findings(), now);
         }
         if (vm.reading().info().active()) {
-            addCpu(notes, vm);
+            addCpu(notes, vm, names);
             addBurst(notes, vm.burst());
         }
         return ranked(notes, vm.anomalous() ? excessOf(vm.findings()) : 0);
@@ -104,7 +104,7 @@ record Standing(List<Note> notes, double excess) {
             QemuReading last = vm.reading().qemu();
             notes.add(new Note(
                     Condition.UNOBSERVABLE,
-                    "its QEMU or libvirt does not answer, so it is not scored",
+                    "no answer from its QEMU or from libvirt, so it is not scored",
                     last == null ? Double.NaN : last.at().epochSeconds()));
         }
     }
@@ -149,11 +149,11 @@ record Standing(List<Note> notes, double excess) {
         }
     }
 
-    private static void addCpu(List<Note> notes, VmReport vm) {
+    private static void addCpu(List<Note> notes, VmReport vm, DisplayNames names) {
         if (vm.cpu().stealRatio() >= NOTABLE_CPU_LOSS_RATIO) {
             String blamed = vm.suspects().isEmpty()
                     ? "no neighbour stands out"
-                    : "the likeliest cause is " + vm.suspects().get(0).name();
+                    : "the likeliest cause is " + names.of(vm.suspects().get(0));
             notes.add(new Note(
                     vm.cpu().stealRatio() >= STARVED_RATIO ? Condition.STARVED : Condition.LOSING_CPU,
                     "waits for a host CPU " + Unit.RATIO.format(vm.cpu().stealRatio()) + " of the time; " + blamed));

@@ -18,7 +18,6 @@ public final class Reply {
 
     private final HttpExchange exchange;
 
-    /** Writes a body whose length is not known beforehand. */
     public interface Body {
         void writeTo(OutputStream out) throws IOException;
     }
@@ -44,17 +43,21 @@ public final class Reply {
 
     public void bytes(int status, String contentType, List<byte[]> pieces) throws IOException {
         long length = pieces.stream().mapToLong(piece -> piece.length).sum();
-        if (!begin(status, contentType, length)) {
-            return;
-        }
-        // The server copies each write into a buffer twice its size, which it keeps with the connection.
-        try (OutputStream out =
-                new BufferedOutputStream(exchange.getResponseBody(), (int) Math.min(length, WRITE_BYTES))) {
+        sized(status, contentType, length, body -> {
+            // The server copies each write into a buffer twice its size, which it keeps with the connection.
+            OutputStream out = new BufferedOutputStream(body, (int) Math.min(length, WRITE_BYTES));
             for (byte[] piece : pieces) {
                 for (int from = 0; from < piece.length; from += WRITE_BYTES) {
                     out.write(piece, from, Math.min(WRITE_BYTES, piece.length - from));
                 }
             }
+            out.flush();
+        });
+    }
+
+    public void sized(int status, String contentType, long length, Body body) throws IOException {
+        if (begin(status, contentType, length)) {
+            body.writeTo(exchange.getResponseBody());
         }
     }
 

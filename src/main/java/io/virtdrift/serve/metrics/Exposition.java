@@ -24,12 +24,9 @@ public final class Exposition {
         return gzip.compress(sections(report));
     }
 
-    public void write(Report report, OutputStream out) throws IOException {
-        TextOutput text = new TextOutput(out);
-        for (Section section : sections(report)) {
-            section.writeTo(text);
-        }
-        text.flush();
+    /** The page as it is, which is too large to hold for each client. */
+    public PlainPage plain(Report report) {
+        return new PlainPage(sections(report));
     }
 
     private synchronized List<Section> sections(Report report) {

@@ -31,7 +31,6 @@ final class GzipPages {
         @Override
         public void write(byte[] bytes, int from, int length) throws IOException {
             checksum.update(bytes, from, length);
-            textBytes += length;
             if (changed) {
                 deflating.write(bytes, from, length);
             }
@@ -44,13 +43,12 @@ final class GzipPages {
     });
 
     private IdentityHashMap<Section, byte[]> pieces = new IdentityHashMap<>();
-    private int textBytes;
     private boolean changed;
 
     /** The gzip stream, in pieces that never change. */
     List<byte[]> compress(List<Section> page) throws IOException {
         checksum.reset();
-        textBytes = 0;
+        long startBytes = text.flushedBytes();
         IdentityHashMap<Section, byte[]> kept = new IdentityHashMap<>(page.size());
         List<byte[]> stream = new ArrayList<>(List.of(HEADER));
         for (Section section : page) {
@@ -63,7 +61,7 @@ final class GzipPages {
         stream.add(ByteBuffer.allocate(2 * Integer.BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt((int) checksum.getValue())
-                .putInt(textBytes)
+                .putInt((int) (text.flushedBytes() - startBytes))
                 .array());
         return stream;
     }

@@ -20,12 +20,15 @@ final class TextOutput {
 
     private static final double LEAST_PLAIN = 1e-4;
     private static final double MOST_PLAIN = 1e18;
+    private static final long BILLION = 1_000_000_000;
+    private static final long TENTH_TIMES_2_TO_35 = (1L << 35) / 10 + 1;
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
     private final byte[] buffer = new byte[BUFFER_BYTES];
     private final OutputStream out;
     private int size;
+    private long flushedBytes;
 
     TextOutput(OutputStream out) {
         this.out = out;
@@ -37,6 +40,7 @@ final class TextOutput {
         }
         if (bytes.length > buffer.length) {
             out.write(bytes);
+            flushedBytes += bytes.length;
             return;
         }
         System.arraycopy(bytes, 0, buffer, size, bytes.length);
@@ -58,11 +62,21 @@ final class TextOutput {
 
     void flush() throws IOException {
         out.write(buffer, 0, size);
+        flushedBytes += size;
         size = 0;
+    }
+
+    /** All that has been passed on so far. */
+    long flushedBytes() {
+        return flushedBytes;
     }
 
     private void writePlain(double value) {
         long whole = (long) value;
+        if ((double) whole == value) {
+            writeDigits(whole, digitsOf(whole));
+            return;
+        }
         int decimals = Math.max(0, Math.min(MOST_DECIMALS, MOST_DIGITS - digitsOf(whole)));
         long fraction = (long) ((value - (double) whole) * (double) POWERS_OF_TEN[decimals] + 0.5);
         if (fraction == POWERS_OF_TEN[decimals]) {
@@ -87,13 +101,20 @@ final class TextOutput {
         return digits;
     }
 
+    /** The JVM's quick compiler divides longs slowly, so this takes nine digits at a time, and multiplies within them. */
     private void writeDigits(long number, int digits) {
         long rest = number;
-        for (int at = size + digits - 1; at >= size; at--) {
-            long tens = rest / 10;
+        if (digits > 9) {
+            long billions = number / BILLION;
+            writeDigits(billions, digits - 9);
+            rest -= billions * BILLION;
+        }
+        int count = Math.min(digits, 9);
+        for (int at = size + count - 1; at >= size; at--) {
+            long tens = (rest * TENTH_TIMES_2_TO_35) >>> 35;
             buffer[at] = (byte) ('0' + rest - tens * 10);
             rest = tens;
         }
-        size += digits;
+        size += count;
     }
 }

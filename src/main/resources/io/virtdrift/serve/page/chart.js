@@ -14,10 +14,11 @@ function themeColour(name) {
  *   bands   [{from, to, colour, strip}]: stretches of time to shade, or with `strip` to underline
  *   linearBelow  if set, the scale turns logarithmic above this value, so that one spike does not flatten the rest
  *   format  writes a value; sync: charts with the same key share a cursor; utc: shows times in UTC
+ *   legendParent  where the legend goes, if not below the chart
  *
  * Returns {plot, destroy}.
  */
-function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow, format = shortNumber, sync, utc }) {
+function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow, format = shortNumber, sync, utc, legendParent }) {
   const axis = {
     stroke: () => themeColour("muted"),
     font: `12px ${getComputedStyle(parent).fontFamily}`,
@@ -30,13 +31,19 @@ function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow
     [60, ...clock],
     [0.001, "{HH}:{mm}:{ss}", ...clock.slice(1)],
   ];
+  const inZone = (seconds) => (utc ? uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC") : new Date(seconds * 1000));
+  const fullTime = uPlot.fmtDate("{YYYY}-{MM}-{DD} {HH}:{mm}:{ss}");
   const range = (plot, least, most) => [Math.min(0, least ?? 0), most > 0 ? most * 1.1 : 1];
   const plot = new uPlot(
     {
       width: parent.clientWidth,
       height,
-      padding: [8, 8, 0, 0],
-      ...(utc && { tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC") }),
+      padding: [8, 18, 0, 0],
+      legend: {
+        markers: { dash: (plot, series) => (lines[series - 1]?.dashed ? "dashed" : "solid") },
+        ...(legendParent && { mount: (plot, legend) => legendParent.append(legend) }),
+      },
+      tzDate: inZone,
       cursor: { y: false, ...(sync && { sync: { key: sync } }) },
       scales: { y: linearBelow > 0 ? { distr: 4, asinh: linearBelow, range } : { range } },
       axes: [
@@ -49,7 +56,7 @@ function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow
         },
       ],
       series: [
-        { label: "time", value: "{YYYY}-{MM}-{DD} {HH}:{mm}:{ss}" },
+        { label: " ", value: (plot, seconds) => (seconds == null ? "" : fullTime(inZone(seconds))) },
         ...lines.map((line) => ({
           label: line.label,
           stroke: () => themeColour(line.colour),
@@ -57,7 +64,7 @@ function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow
           dash: line.dashed ? [6, 5] : undefined,
           width: 1.5,
           points: { show: times.length < 3 },
-          value: (plot, value) => (value == null ? "–" : format(value)),
+          value: (plot, value) => (value == null ? "" : format(value)),
         })),
       ],
       hooks: { drawClear: [(plot) => bands.forEach((band) => drawBand(plot, band))] },

@@ -22,19 +22,19 @@ export function showNoDetail(sentence) {
   replace(element("section.card.wide", element("p.muted", sentence)));
 }
 
-/** `overview` supplies the sample interval and the names that people know suspects by. */
-export function showDetail(subject, overview) {
+export function showDetail(subject, intervalSeconds) {
   const plot = element("div.chart");
+  const legend = element("div.key", element("span.warning", "anomalous"), element("span.notice", "burst"));
   const scored = subject.history.score.some((score) => score != null);
   replace(
-    element("section.card.wide", heading(subject), conditions(subject), scored && [chartCaption(subject), plot]),
-    subject.suspects?.length > 0 && suspects(subject, overview),
+    element("section.card.wide", heading(subject), conditions(subject), scored && [chartCaption(subject, legend), plot]),
+    subject.suspects?.length > 0 && suspects(subject),
     causes(subject),
     map(subject),
     episodes(subject),
     burstsAndHints(subject),
   );
-  if (scored) chart = scoreChart(plot, subject.history, overview.sample_interval_seconds);
+  if (scored) chart = scoreChart(plot, legend, subject.history, intervalSeconds);
 }
 
 function replace(...cards) {
@@ -76,15 +76,15 @@ function conditions({ conditions, time }) {
   );
 }
 
-function chartCaption({ score, threshold }) {
+function chartCaption({ score, threshold }, legend) {
   return element(
     "div.caption",
-    element("h3", score == null ? "Score before it stopped being scored" : `Score ${figure(score)}, threshold ${figure(threshold)}`),
-    element("p.key", element("span.warning", "anomalous"), element("span.notice", "burst")),
+    element("h3", score == null ? "Earlier scores" : `Score ${figure(score)}, threshold ${figure(threshold)}`),
+    legend,
   );
 }
 
-function scoreChart(parent, history, intervalSeconds) {
+function scoreChart(parent, legendParent, history, intervalSeconds) {
   const rows = { times: [], scores: [], thresholds: [] };
   const bands = [];
   const add = (time, score, threshold) => {
@@ -111,6 +111,7 @@ function scoreChart(parent, history, intervalSeconds) {
       { label: "threshold", values: rows.thresholds, colour: "critical", dashed: true },
     ],
     bands,
+    legendParent,
     linearBelow: Math.max(...history.score) > 5 * threshold ? threshold : undefined,
   });
 }
@@ -142,11 +143,11 @@ function causes({ causes, anomalous }) {
   return card(title, table(headings, rows));
 }
 
-function suspects({ suspects }, overview) {
+function suspects({ suspects }) {
   const rows = suspects.map((suspect) =>
     element(
       "tr.warning",
-      element("td", link("a", suspect.uuid, overview.vms.find((vm) => vm.uuid === suspect.uuid)?.display_name ?? suspect.name)),
+      element("td", link("a", suspect.uuid, suspect.display_name)),
       element("td.number", percent(suspect.cpu_usage_ratio)),
       element("td.number.muted", percent(suspect.usual_cpu_usage_ratio)),
       element("td"),

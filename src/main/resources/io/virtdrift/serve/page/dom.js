@@ -33,7 +33,8 @@ const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 })
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 export function figure(value, unit = "") {
-  return value == null ? "unknown" : (value < 100 ? threeDigits : whole).format(value) + unit;
+  if (value == null) return "unknown";
+  return (value >= 1e6 ? shortNumber(value) : (value < 100 ? threeDigits : whole).format(value)) + unit;
 }
 
 export function percent(ratio) {

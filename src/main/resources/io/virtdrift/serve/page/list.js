@@ -8,6 +8,7 @@ let shown = { vms: [], selected: "" };
 filter.addEventListener("input", () => showList(shown.vms, shown.selected));
 
 export function showList(vms, selected) {
+  const moved = selected !== shown.selected;
   shown = { vms, selected };
   const words = filter.value.toLowerCase().split(/\s+/);
   const matching = vms.filter((vm) => {
@@ -17,7 +18,8 @@ export function showList(vms, selected) {
   const focused = list.contains(document.activeElement) && document.activeElement.hash;
   const rows = matching.map((vm) => row(vm, vm.uuid === selected));
   list.replaceChildren(...rows);
-  rows.find((one) => one.hash === focused)?.focus({ preventScroll: true });
+  if (focused) rows.find((one) => one.hash === focused)?.focus({ preventScroll: true });
+  if (moved) list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   if (rows.length === 0) {
     list.append(element("p.muted", vms.length ? "No VM matches the filter." : "No VMs are known on this host."));
   }

@@ -68,10 +68,8 @@ function arrivalsTile({ arrivals }) {
 
 function placementTile({ k, k_burst, k_calm, fleet, host }) {
   const weight = host.available ? `this host weighs ${percent(host.weight_ratio)}` : "this host is unavailable";
-  const made = element(
-    "div.card.tile",
-    tile("Placement hint", `Pick among the best ${k} of ${fleet.available}`, `${k_calm} when calm, ${k_burst} in a burst · ${weight}`),
-  );
+  const headline = `Best ${figure(k)} of ${counted(fleet.available, "host")}`;
+  const made = element("div.card.tile", tile("Place new VMs among", headline, `Calm ${k_calm}, burst ${k_burst} · ${weight}`));
   made.title = `The fleet's size comes from ${fleet.source === "prometheus" ? "Prometheus" : "the settings"}.`;
   return made;
 }

@@ -32,7 +32,7 @@ async function showSelected() {
   const key = selected();
   const subject = key && (await get(key === "host" ? "host" : `vms/${key}`));
   if (key !== selected()) return;
-  if (subject) showDetail(subject, overview);
+  if (subject) showDetail(subject, overview.sample_interval_seconds);
   else showNoDetail("That VM is not on this host now.");
 }
 
@@ -61,6 +61,7 @@ async function refresh() {
 
 addEventListener("hashchange", () => {
   if (!overview) return;
+  document.getElementById("detail").scrollTop = 0;
   showSelected().catch(showFailure);
   showList(overview.vms, selected());
 });

@@ -47,10 +47,10 @@ class StatusCommandTest {
         assertThat(status().out()).isEqualTo("""
                 compute-7: 3 VMs, 1 in need of a look. The host: normal.
 
-                SEVERITY  VM                CONDITION  FOR    SCORE    CPU  DETAIL
-                warning   instance-01 (db)  anomalous  5 min  9.0/3.0  50%  disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%; also losing CPU
-                ok        app               normal     -      0.8/3.0  50%
-                inactive  off               inactive   -      -        -    shut off (shutdown)
+                SEVERITY  VM                CONDITION  FOR    SCORE      CPU  DETAIL
+                warning   instance-01 (db)  anomalous  5 min  9.00/3.00  50%  disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%; also losing CPU
+                ok        app               normal     -      0.75/3.00  50%
+                inactive  off               inactive   -      -          -    shut off (shutdown)
                 """);
         assertThat(status("--top=1").out()).contains("3 VMs", "instance-01").doesNotContain("inactive");
     }
@@ -59,7 +59,7 @@ class StatusCommandTest {
     void printsOneVmInDetail() {
         assertThat(status("instance-01").out().replaceAll(" +", " ").lines())
                 .contains(
-                        "instance-01 (db): warning, score 9.0/3.0, weight 100%",
+                        "instance-01 (db): warning, score 9.00/3.00, weight 100%",
                         " losing CPU, waits for a host CPU 20% of the time; the likeliest cause is app",
                         "app 95% 10% 100%",
                         "disk latency 31 ms 1.5 ms 63%",

@@ -44,7 +44,7 @@ final class Pages {
     static String text(Exposition exposition, Report report) {
         ByteArrayOutputStream page = new ByteArrayOutputStream();
         try {
-            exposition.write(report, page);
+            exposition.plain(report).writeTo(page);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
