@@ -1,12 +1,12 @@
 package io.virtdrift.serve;
 
-import io.virtdrift.serve.metrics.PlainPage;
 import com.sun.net.httpserver.HttpExchange;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.exporter.HTTPServer;
 import io.virtdrift.model.Report;
 import io.virtdrift.serve.http.Reply;
 import io.virtdrift.serve.metrics.Exposition;
+import io.virtdrift.serve.metrics.PlainPage;
 import io.virtdrift.serve.metrics.ReportCollector;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;

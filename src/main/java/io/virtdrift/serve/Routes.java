@@ -16,6 +16,7 @@ import io.virtdrift.serve.page.PageFiles;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -85,19 +86,22 @@ final class Routes {
         reply.text(health.status(), health.line());
     }
 
-    /** A UUID wins over a name, since a tenant could name one VM after another's UUID. */
+    /** Tenants choose names, so a UUID wins over a domain's name, and that over Nova's, which need not be unique. */
     private static void vm(Reply reply, Report report, String key) throws IOException {
-        Optional<VmReport> found = report.vms().stream()
-                .filter(vm -> vm.uuid().toString().equalsIgnoreCase(key))
-                .findFirst()
-                .or(() -> report.vms().stream()
-                        .filter(vm -> vm.name().equals(key))
-                        .findFirst());
+        Optional<VmReport> found = only(report, vm -> vm.uuid().toString().equalsIgnoreCase(key))
+                .or(() -> only(report, vm -> vm.name().equals(key)))
+                .or(() -> only(
+                        report, vm -> vm.reading().definition().displayName().equals(key)));
         if (found.isPresent()) {
             json(reply, out -> Detail.writeVm(out, report, found.get()));
         } else {
-            reply.text(404, "No VM has that name or UUID. /api/v1/vms lists them all.");
+            reply.text(404, "No single VM has that name or UUID. /api/v1/vms lists them all.");
         }
+    }
+
+    private static Optional<VmReport> only(Report report, Predicate<VmReport> test) {
+        List<VmReport> found = report.vms().stream().filter(test).toList();
+        return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
     }
 
     private static void json(Reply reply, Json.Fields fields) throws IOException {

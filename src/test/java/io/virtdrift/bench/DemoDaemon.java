@@ -1,5 +1,7 @@
 package io.virtdrift.bench;
 
+import static org.awaitility.Awaitility.await;
+
 import io.virtdrift.collect.prometheus.Credentials;
 import io.virtdrift.model.Endpoint;
 import io.virtdrift.testing.Certificates;
@@ -18,7 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static org.awaitility.Awaitility.await;
 
 /** The built daemon on simulated VMs, in plain HTTP or behind TLS and a password, and a client for it. */
 record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credentials) implements AutoCloseable {
@@ -39,9 +40,21 @@ record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credenti
                 basic_auth_users: {bench: %s}
                 """.formatted(Certificates.bcrypt("secret")));
         int port = Http.freePort();
-        Child child = Child.start("bin/virtdrift", "demo", "--vms=" + vms, "--web.listen-address=127.0.0.1:" + port, "--web.config.file=" + webFile);
-        Endpoint endpoint = new Endpoint(URI.create("https://127.0.0.1:" + port), Duration.ofSeconds(30), "bench",
-                Files.writeString(dir.resolve("password"), "secret"), null, authority.authorityFile(), null, null);
+        Child child = Child.start(
+                "bin/virtdrift",
+                "demo",
+                "--vms=" + vms,
+                "--web.listen-address=127.0.0.1:" + port,
+                "--web.config.file=" + webFile);
+        Endpoint endpoint = new Endpoint(
+                URI.create("https://127.0.0.1:" + port),
+                Duration.ofSeconds(30),
+                "bench",
+                Files.writeString(dir.resolve("password"), "secret"),
+                null,
+                authority.authorityFile(),
+                null,
+                null);
         DemoDaemon daemon = new DemoDaemon(new DaemonProcess(child, port), endpoint, new Credentials(endpoint));
         await().atMost(Duration.ofSeconds(90)).ignoreExceptions().until(() -> daemon.fetch("/metrics", false) > 0);
         return daemon;
@@ -49,7 +62,8 @@ record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credenti
 
     /** Reads a whole reply, without unpacking it, and returns its size in bytes. */
     long fetch(String path, boolean gzip) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection) endpoint.url().resolve(path).toURL().openConnection(Proxy.NO_PROXY);
+        HttpURLConnection connection =
+                (HttpURLConnection) endpoint.url().resolve(path).toURL().openConnection(Proxy.NO_PROXY);
         credentials.applyTo(connection);
         connection.setRequestProperty("Accept-Encoding", gzip ? "gzip" : "identity");
         try (InputStream body = connection.getInputStream()) {
@@ -63,7 +77,8 @@ record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credenti
         try (DirectoryStream<Path> threads = Files.newDirectoryStream(proc("task"))) {
             for (Path thread : threads) {
                 try {
-                    nanos += Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
+                    nanos += Long.parseLong(
+                            Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
                 } catch (IOException ended) {
                     // That spoils one measurement, which the median passes over.
                 }
@@ -75,7 +90,10 @@ record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credenti
     /** A size from the kernel's status file, such as VmRSS. */
     long mebibytes(String field) throws IOException {
         Matcher line = Pattern.compile(field + ":\\s*(\\d+) kB").matcher(Files.readString(proc("status")));
-        return line.results().mapToLong(found -> Long.parseLong(found.group(1)) / 1024).findFirst().orElseThrow();
+        return line.results()
+                .mapToLong(found -> Long.parseLong(found.group(1)) / 1024)
+                .findFirst()
+                .orElseThrow();
     }
 
     private Path proc(String name) {

@@ -1,5 +1,7 @@
 package io.virtdrift.bench;
 
+import static org.awaitility.Awaitility.await;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonParser;
 import io.virtdrift.testing.Browser;
@@ -14,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import static org.awaitility.Awaitility.await;
 
 /** Times each endpoint, the status page in Chromium and the {@code status} command, on small, usual and very large hosts. */
 public final class EndpointsBenchmark {
@@ -38,9 +39,11 @@ public final class EndpointsBenchmark {
     public static void main(String[] arguments) throws Exception {
         EndpointsBenchmark benchmark = new EndpointsBenchmark();
         try (Browser browser = Browser.start()) {
-            browser.driver().executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", NOTE_FIRST_FRAME));
+            browser.driver()
+                    .executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", NOTE_FIRST_FRAME));
             for (int vms : SIZES) {
-                Path dir = Files.createTempDirectory(Path.of("target"), "endpoints").toAbsolutePath();
+                Path dir = Files.createTempDirectory(Path.of("target"), "endpoints")
+                        .toAbsolutePath();
                 try (DemoDaemon daemon = DemoDaemon.plain(vms, dir)) {
                     benchmark.timePage(browser, daemon);
                     benchmark.timePaths(daemon);
@@ -48,8 +51,12 @@ public final class EndpointsBenchmark {
                     benchmark.timeStatus("`status --json`", daemon, "--json");
                 }
                 try (DemoDaemon daemon = DemoDaemon.secured(vms, dir)) {
-                    benchmark.timeStatus("`status`, TLS and a password", daemon,
-                            "--web.config.file=" + dir.resolve("web.yml"), "--username=bench", "--password-file=" + daemon.endpoint().passwordFile());
+                    benchmark.timeStatus(
+                            "`status`, TLS and a password",
+                            daemon,
+                            "--web.config.file=" + dir.resolve("web.yml"),
+                            "--username=bench",
+                            "--password-file=" + daemon.endpoint().passwordFile());
                 }
             }
         }
@@ -61,7 +68,8 @@ public final class EndpointsBenchmark {
         Timings timings = new Timings();
         for (int launch = 0; launch < LAUNCHES; launch++) {
             browser.open(daemon.process().url("/"));
-            Object millis = await().atMost(Duration.ofSeconds(30)).until(() -> browser.script("return window.shownMillis"), Objects::nonNull);
+            Object millis = await().atMost(Duration.ofSeconds(30))
+                    .until(() -> browser.script("return window.shownMillis"), Objects::nonNull);
             timings.add(Math.round(((Number) millis).doubleValue() * 1e6));
         }
         browser.open("about:blank");
@@ -69,19 +77,38 @@ public final class EndpointsBenchmark {
     }
 
     private void timePaths(DemoDaemon daemon) throws Exception {
-        JsonArray vms = JsonParser.parseString(Http.get(daemon.process().url("/api/v1/vms")).body()).getAsJsonObject().getAsJsonArray("vms");
+        JsonArray vms = JsonParser.parseString(
+                        Http.get(daemon.process().url("/api/v1/vms")).body())
+                .getAsJsonObject()
+                .getAsJsonArray("vms");
         String name = vms.get(0).getAsJsonObject().get("name").getAsString();
-        for (String path : List.of("/api/v1/vms", "/api/v1/vms/NAME", "/api/v1/host", "/api/v1/hints", "/-/ready", "/metrics", "/metrics?name[]=virtdrift_anomalous")) {
+        for (String path : List.of(
+                "/api/v1/vms",
+                "/api/v1/vms/NAME",
+                "/api/v1/host",
+                "/api/v1/hints",
+                "/-/ready",
+                "/metrics",
+                "/metrics?name[]=virtdrift_anomalous")) {
             Timings timings = new Timings();
             for (int request = 0; request < REQUESTS; request++) {
-                timings.time(() -> daemon.fetch(path.replace("NAME", name).replace("[]", "%5B%5D"), !path.equals("/metrics")));
+                timings.time(() ->
+                        daemon.fetch(path.replace("NAME", name).replace("[]", "%5B%5D"), !path.equals("/metrics")));
             }
             note("`" + path + "`", timings);
         }
     }
 
     private void timeStatus(String title, DemoDaemon daemon, String... flags) throws Exception {
-        Object[] command = Stream.concat(Stream.of("bin/virtdrift", "status", "--config=conf/virtdrift.conf", "--web.listen-address=127.0.0.1:" + daemon.process().port()), Stream.of(flags)).toArray();
+        Object[] command = Stream.concat(
+                        Stream.of(
+                                "bin/virtdrift",
+                                "status",
+                                "--config=conf/virtdrift.conf",
+                                "--web.listen-address=127.0.0.1:"
+                                        + daemon.process().port()),
+                        Stream.of(flags))
+                .toArray();
         Timings timings = new Timings();
         for (int launch = 0; launch < LAUNCHES; launch++) {
             timings.time(() -> Child.run(command));

@@ -45,8 +45,17 @@ public final class ScrapesBenchmark {
         }
 
         void print() throws IOException {
-            System.out.printf(Locale.ROOT, "| %s | %d | %.1f | %.1f | %.1f | %,d | %d | %d |%n",
-                    title, latency.count(), latency.percentile(50), latency.percentile(99), cpu.percentile(50), bytes / 1000, daemon.mebibytes("VmRSS"), daemon.mebibytes("VmHWM"));
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %d | %.1f | %.1f | %.1f | %,d | %d | %d |%n",
+                    title,
+                    latency.count(),
+                    latency.percentile(50),
+                    latency.percentile(99),
+                    cpu.percentile(50),
+                    bytes / 1000,
+                    daemon.mebibytes("VmRSS"),
+                    daemon.mebibytes("VmHWM"));
         }
     }
 
@@ -56,12 +65,17 @@ public final class ScrapesBenchmark {
         List<Target> targets = new ArrayList<>();
         try {
             for (int vms : new int[] {100, 1000}) {
-                Path dir = Files.createTempDirectory(Path.of("target"), "scrapes").toAbsolutePath();
+                Path dir =
+                        Files.createTempDirectory(Path.of("target"), "scrapes").toAbsolutePath();
                 DemoDaemon daemon = DemoDaemon.plain(vms, dir);
                 targets.add(new Target(vms + " VMs, gzip", daemon, true, 1));
                 targets.add(new Target(vms + " VMs, plain", daemon, false, 1));
                 targets.add(new Target(vms + " VMs, gzip, TLS and a password", DemoDaemon.secured(vms, dir), true, 1));
-                targets.add(new Target(vms + " VMs, gzip, stock simpleclient", DemoDaemon.around(StockExporter.start(vms)), true, PEER_EVERY));
+                targets.add(new Target(
+                        vms + " VMs, gzip, stock simpleclient",
+                        DemoDaemon.around(StockExporter.start(vms)),
+                        true,
+                        PEER_EVERY));
             }
             for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
                 long start = System.nanoTime();
@@ -70,7 +84,8 @@ public final class ScrapesBenchmark {
                 }
                 Thread.sleep(Math.max(0, roundMillis - (System.nanoTime() - start) / 1_000_000));
             }
-            System.out.println("| Scrape | Count | Median ms | p99 ms | CPU ms | kB | RSS MiB | Peak RSS MiB |\n|---|---|---|---|---|---|---|---|");
+            System.out.println(
+                    "| Scrape | Count | Median ms | p99 ms | CPU ms | kB | RSS MiB | Peak RSS MiB |\n|---|---|---|---|---|---|---|---|");
             for (Target target : targets) {
                 target.print();
             }

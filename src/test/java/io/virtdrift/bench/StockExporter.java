@@ -30,8 +30,17 @@ final class StockExporter {
     static DaemonProcess start(int vms) {
         int port = Http.freePort();
         Child child = Child.start(
-                Path.of(System.getProperty("java.home"), "bin/java"), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms8m", "-Xmx1g",
-                "-Dsun.net.httpserver.nodelay=true", "-cp", System.getProperty("java.class.path"), StockExporter.class.getName(), port, vms);
+                Path.of(System.getProperty("java.home"), "bin/java"),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Xms8m",
+                "-Xmx1g",
+                "-Dsun.net.httpserver.nodelay=true",
+                "-cp",
+                System.getProperty("java.class.path"),
+                StockExporter.class.getName(),
+                port,
+                vms);
         DaemonProcess peer = new DaemonProcess(child, port);
         Http.awaitOk(peer.url("/metrics"), child);
         return peer;
@@ -41,7 +50,8 @@ final class StockExporter {
         Report report = simulate(Integer.parseInt(arguments[1]));
         CollectorRegistry registry = new CollectorRegistry();
         registry.register(new ReportCollector(true, () -> report));
-        new HTTPServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[0])), registry);
+        new HTTPServer(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[0])), registry);
     }
 
     private static Report simulate(int vms) {

@@ -1,6 +1,5 @@
 package io.virtdrift.serve;
 
-import io.virtdrift.model.VmDefinition;
 import static io.virtdrift.testing.Reports.vm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,8 +14,10 @@ import io.virtdrift.model.History;
 import io.virtdrift.model.JobReading;
 import io.virtdrift.model.MapView;
 import io.virtdrift.model.Suspect;
+import io.virtdrift.model.VmDefinition;
 import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.Watch;
+import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Reports;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -59,10 +60,7 @@ class ApiTest {
                 vm("busy").with(vm -> vm.burst = Reports.BURSTING),
                 vm("capped").with(vm -> vm.share = new CpuShare(0.5, 0, 0.5)),
                 accepted("changed", Duration.ofHours(1)),
-                vm("hog").with(vm -> {
- vm.suspectRatio = 0.8;
- vm.nova = new VmDefinition.Nova("build-1", "", "", "", "", "");
-}),
+                inNova("hog", "build-1").with(vm -> vm.suspectRatio = 0.8),
                 vm("frozen").assessed(Reports.SLOW_DISK).with(vm -> vm.watch = Watch.UNOBSERVABLE),
                 vm("slowed").with(vm -> vm.share = new CpuShare(0.5, 0.15, 0)),
                 vm("odd").assessed(Reports.assessment(4, true, Double.NaN)),
@@ -147,6 +145,15 @@ class ApiTest {
     }
 
     @Test
+    void findsAVmByNovasNameOnlyIfThatIsUnique() {
+        served.publish(
+                Reports.of(inNova("instance-1", "db"), inNova("instance-2", "web"), inNova("instance-3", "web")));
+
+        assertThat(field(served.json("/api/v1/vms/db"), "name")).isEqualTo("instance-1");
+        assertThat(Http.get(served.url("/api/v1/vms/web")).statusCode()).isEqualTo(404);
+    }
+
+    @Test
     void hintsGiveKTheFleetAndTheWeightsOfActiveVms() {
         served.publish(Reports.of(vm("off").inactive(), vm("web").with(vm -> vm.weightRatio = 0.5)));
 
@@ -189,6 +196,10 @@ class ApiTest {
                             .as(key.group(1))
                             .isTrue());
         }
+    }
+
+    private static Reports.Vm inNova(String domain, String name) {
+        return vm(domain).with(vm -> vm.nova = new VmDefinition.Nova(name, "", "", "", "", ""));
     }
 
     private static Reports.Vm paused(String name, int reason) {

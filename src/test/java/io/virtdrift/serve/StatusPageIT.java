@@ -106,7 +106,7 @@ class StatusPageIT {
             assertThat(browser.texts("body").get(0)).doesNotContain("null", "undefined", "NaN");
         });
         browser.script("location.hash = 'gone'");
-        browser.awaitText("#detail", "not on this host");
+        browser.awaitText("#detail", "No single VM");
 
         assertThat((List<?>) browser.script("return performance.getEntriesByType('resource').map(entry => entry.name)"))
                 .isNotEmpty()

@@ -37,7 +37,7 @@ import picocli.CommandLine.Spec;
             "%nWithout --url it finds the daemon, and the certificate to expect of it, in the settings.",
             "%nExamples:",
             "  virtdrift status",
-            "  virtdrift status web-1",
+            "  virtdrift status db-1",
             "  virtdrift status --json --url=https://compute-7:9177 --username=ops --password-file=ops.password%n"
         })
 public final class StatusCommand implements Runnable {
@@ -46,7 +46,7 @@ public final class StatusCommand implements Runnable {
     @Spec
     private CommandSpec spec;
 
-    @Parameters(arity = "0..1", paramLabel = "VM", description = "A domain's name or UUID, to show that VM in detail.")
+    @Parameters(arity = "0..1", paramLabel = "VM", description = "A VM's name or UUID, to show that VM in detail.")
     private @Nullable String vm;
 
     @Option(names = "--json", description = "Print the API's JSON.")
@@ -91,7 +91,8 @@ public final class StatusCommand implements Runnable {
                                 : "vms/" + URLEncoder.encode(vm, UTF_8).replace("+", "%20"))
                 .orElseThrow(() -> vm == null
                         ? daemon.notADaemon()
-                        : new BadInputException("there is no domain " + vm + "; `virtdrift status` lists them"));
+                        : new BadInputException(
+                                "no single VM is called " + vm + "; give a domain name that `virtdrift status` lists"));
         JsonObject answer = parse(body).orElseThrow(daemon::notADaemon);
         PrintWriter out = spec.commandLine().getOut();
         if (json) {

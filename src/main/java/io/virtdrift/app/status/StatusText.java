@@ -1,12 +1,12 @@
 package io.virtdrift.app.status;
 
-import java.math.BigDecimal;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.virtdrift.model.Text;
 import io.virtdrift.model.Unit;
 import java.io.PrintWriter;
+import java.math.BigDecimal;
 import java.util.function.Function;
 
 /** The API's answers as text for a terminal. */
@@ -139,7 +139,8 @@ public final class StatusText {
     }
 
     private static String hundredths(JsonObject object, String field) {
-        return BigDecimal.valueOf(Math.round(100 * object.get(field).getAsDouble()), 2).toPlainString();
+        return BigDecimal.valueOf(Math.round(100 * object.get(field).getAsDouble()), 2)
+                .toPlainString();
     }
 
     private static String percent(JsonObject object, String field) {

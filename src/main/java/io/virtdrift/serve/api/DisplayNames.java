@@ -11,7 +11,8 @@ final class DisplayNames {
     private final Map<UUID, String> names = new HashMap<>();
 
     DisplayNames(Report report) {
-        report.vms().forEach(vm -> names.put(vm.uuid(), vm.reading().definition().displayName()));
+        report.vms()
+                .forEach(vm -> names.put(vm.uuid(), vm.reading().definition().displayName()));
     }
 
     String of(Suspect suspect) {

@@ -3,7 +3,6 @@ package io.virtdrift.serve.metrics;
 import io.prometheus.client.exporter.common.TextFormat;
 import io.virtdrift.model.Report;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 

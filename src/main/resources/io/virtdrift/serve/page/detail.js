@@ -107,7 +107,7 @@ function scoreChart(parent, legendParent, history, intervalSeconds) {
   return timeChart(parent, {
     times: rows.times,
     lines: [
-      { label: "score", values: rows.scores, colour: "accent", filled: true },
+      { label: "score", values: rows.scores, colour: "accent" },
       { label: "threshold", values: rows.thresholds, colour: "critical", dashed: true },
     ],
     bands,

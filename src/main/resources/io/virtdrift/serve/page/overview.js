@@ -39,7 +39,7 @@ function vmsTile({ vms, libvirt_up }, troubled) {
     [count("inactive"), "inactive"],
   ]
     .filter(([number], index) => number > 0 || index === 0)
-    .map(([number, words]) => `${figure(number)} ${words}`)
+    .map(([number, words]) => `${figure(number)} ${words}`.replaceAll(" ", "\u00a0"))
     .join(" · ");
   if (troubled.length) {
     const headline = `${figure(troubled.length)} of ${figure(vms.length)} ${troubled.length === 1 ? "needs" : "need"} a look`;

@@ -24,8 +24,8 @@ function selected() {
   if (!overview.vms.some((vm) => vm.uuid === firstWorst)) firstWorst = overview.vms[0]?.uuid;
   const asked = location.hash.slice(1);
   if (asked === "" || asked === "host") return asked || (firstWorst ?? "host");
-  const matches = (text) => text === asked || encodeURIComponent(text) === asked;
-  return (overview.vms.find((vm) => matches(vm.uuid)) ?? overview.vms.find((vm) => matches(vm.name)))?.uuid;
+  const named = (field) => overview.vms.filter((vm) => vm[field] === asked || encodeURIComponent(vm[field]) === asked);
+  return ["uuid", "name", "display_name"].map(named).find((found) => found.length === 1)?.[0].uuid;
 }
 
 async function showSelected() {
@@ -33,7 +33,7 @@ async function showSelected() {
   const subject = key && (await get(key === "host" ? "host" : `vms/${key}`));
   if (key !== selected()) return;
   if (subject) showDetail(subject, overview.sample_interval_seconds);
-  else showNoDetail("That VM is not on this host now.");
+  else showNoDetail("No single VM on this host has that name now.");
 }
 
 function showFailure(failure) {

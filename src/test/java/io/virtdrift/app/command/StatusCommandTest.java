@@ -65,7 +65,7 @@ class StatusCommandTest {
                         "disk latency 31 ms 1.5 ms 63%",
                         "5 min ago 5 min ongoing disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%");
         assertThat(status("off").out()).startsWith("off: inactive, score -");
-        assertFails(status("gone"), 2, "there is no domain gone");
+        assertFails(status("gone"), 2, "no single VM is called gone");
     }
 
     @Test
