@@ -10,7 +10,6 @@ import io.virtdrift.model.Cause;
 import io.virtdrift.model.CpuShare;
 import io.virtdrift.model.Feature;
 import io.virtdrift.model.Findings;
-import io.virtdrift.model.JobReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.QemuReading;
 import io.virtdrift.model.VmDefinition;
@@ -18,15 +17,11 @@ import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReading;
 import io.virtdrift.model.VmReport;
 import io.virtdrift.model.Watch;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one active VM from reading to reading, and decides which of them make a sample. */
 final class VmTracker {
-    /** A balloon that is adjusted all the time moves by less, and must not keep the detector settling. */
-    private static final double LEAST_RESIZE_RATIO = 0.1;
-
     private final Learner learner;
     private final BurstMeter bursts = new BurstMeter(Arrivals.atVm());
     private VmWeight weight = new VmWeight();
@@ -48,14 +43,14 @@ final class VmTracker {
     boolean observe(VmReading next, Moment now) {
         reading = next;
         lastSeenAt = now;
-        if (restartedOrResized(next.info())) {
+        if (next.info().restartedOrResizedSince(settledSize)) {
             settledSize = next.info();
             learner.settle();
             baseline = null;
             bursts.observe(null);
         }
         bursts.observe(next.info().state() == VmInfo.RUNNING ? next.network() : null);
-        if (obstacle().isPresent()) {
+        if (reading.obstacle().isPresent()) {
             return suspend();
         }
         VmReading earlier = baseline;
@@ -108,7 +103,7 @@ final class VmTracker {
     VmReport report(Blame blame) {
         UUID uuid = reading.definition().uuid();
         Findings findings = learner.findings();
-        Watch watch = obstacle().orElse(findings.assessment().ready() ? Watch.SCORED : Watch.WARMING_UP);
+        Watch watch = reading.obstacle().orElse(findings.assessment().ready() ? Watch.SCORED : Watch.WARMING_UP);
         return new VmReport(
                 reading,
                 watch,
@@ -118,26 +113,6 @@ final class VmTracker {
                 weight.ratio(),
                 blame.ratioOf(uuid),
                 blame.suspectsOf(uuid));
-    }
-
-    /** Why the VM can be neither scored nor learned now, if so. */
-    private Optional<Watch> obstacle() {
-        VmInfo info = reading.info();
-        JobReading job = reading.job();
-        if (info.migrating() || (job != null && job.migrating())) {
-            return Optional.of(Watch.MIGRATING);
-        }
-        if (info.state() != VmInfo.RUNNING) {
-            return Optional.of(Watch.PAUSED);
-        }
-        return reading.timedOut() ? Optional.of(Watch.UNOBSERVABLE) : Optional.empty();
-    }
-
-    private boolean restartedOrResized(VmInfo info) {
-        return info.runId() != settledSize.runId()
-                || info.vcpus() != settledSize.vcpus()
-                || Math.abs(info.memoryBytes() - settledSize.memoryBytes())
-                        > LEAST_RESIZE_RATIO * settledSize.memoryBytes();
     }
 
     private void account(CpuUse use) {

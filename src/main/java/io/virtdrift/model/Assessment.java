@@ -53,9 +53,8 @@ public record Assessment(
     public double shareOf(Resource resource) {
         double share = 0;
         for (Cause cause : causes) {
-            if (Feature.named(cause.metric())
-                    .filter(feature -> feature.resource() == resource)
-                    .isPresent()) {
+            Feature feature = Feature.named(cause.metric()).orElse(null);
+            if (feature != null && feature.resource() == resource) {
                 share += cause.share();
             }
         }

@@ -2,7 +2,9 @@ package io.virtdrift.model;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** What the detector sees of a VM or the host. A sample is a {@code double[]} in this order, with NaN for missing. */
 public enum Feature {
@@ -22,6 +24,9 @@ public enum Feature {
     public static final List<Feature> ALL = List.of(values());
     public static final List<String> METRICS = ALL.stream().map(Feature::metric).toList();
 
+    private static final Map<String, Feature> BY_METRIC =
+            ALL.stream().collect(Collectors.toMap(Feature::metric, feature -> feature));
+
     private final String metric = name().toLowerCase(Locale.ROOT);
     private final String words;
     private final Resource resource;
@@ -35,9 +40,8 @@ public enum Feature {
 
     /** The feature with this metric name, in any letter case. */
     public static Optional<Feature> named(String metric) {
-        return ALL.stream()
-                .filter(feature -> feature.metric.equalsIgnoreCase(metric))
-                .findFirst();
+        Feature exact = BY_METRIC.get(metric);
+        return Optional.ofNullable(exact != null ? exact : BY_METRIC.get(metric.toLowerCase(Locale.ROOT)));
     }
 
     /** Its name as a CSV column and in the {@code metric} label. */

@@ -14,6 +14,9 @@ public record VmInfo(int state, int reason, int runId, long maximumMemoryBytes, 
     public static final int PAUSED = 3;
     public static final int SHUT_OFF = 5;
 
+    /** A balloon that is adjusted all the time moves by less, and must not keep the detector settling. */
+    private static final double LEAST_RESIZE_RATIO = 0.1;
+
     private static final List<String> STATES =
             List.of("unknown", "running", "blocked", "paused", "shutting_down", "shut_off", "crashed", "suspended");
     private static final List<List<String>> REASONS = List.of(
@@ -70,6 +73,13 @@ public record VmInfo(int state, int reason, int runId, long maximumMemoryBytes, 
     /** Whether its state is a step of a migration, on either host. */
     public boolean migrating() {
         return reasonName().equals("migration") || reasonName().equals("post_copy");
+    }
+
+    /** Whether its load may now look different for no fault of its own. */
+    public boolean restartedOrResizedSince(VmInfo earlier) {
+        return runId != earlier.runId
+                || vcpus != earlier.vcpus
+                || Math.abs(memoryBytes - earlier.memoryBytes) > LEAST_RESIZE_RATIO * earlier.memoryBytes;
     }
 
     public String stateName() {

@@ -1,5 +1,6 @@
 package io.virtdrift.model;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,4 +17,19 @@ public record VmReading(
         @Nullable QemuReading qemu,
         @Nullable JobReading job,
         PressureReading pressure,
-        boolean timedOut) {}
+        boolean timedOut) {
+
+    /** Why the VM can be neither scored nor learned now, if so. */
+    public Optional<Watch> obstacle() {
+        if (!info.active()) {
+            return Optional.of(Watch.INACTIVE);
+        }
+        if (info.migrating() || (job != null && job.migrating())) {
+            return Optional.of(Watch.MIGRATING);
+        }
+        if (info.state() != VmInfo.RUNNING) {
+            return Optional.of(Watch.PAUSED);
+        }
+        return timedOut ? Optional.of(Watch.UNOBSERVABLE) : Optional.empty();
+    }
+}

@@ -41,7 +41,7 @@ public final class Daemon {
     private final @Nullable ModelKeeper keeper;
     private final Engine engine;
     private final Moment startedAt = Clocks.now();
-    private final String hostName = HostName.read();
+    private final String hostName;
     private final String version = Version.number();
     private volatile @Nullable Report latest;
     private long tickNanos;
@@ -51,6 +51,8 @@ public final class Daemon {
         this.settings = settings;
         this.source = source;
         this.mode = mode;
+        // A demo must not pass for this host in the fleet's figures.
+        hostName = mode == Mode.LIVE ? HostName.read() : "demo-host";
         HintAdvisor advisor = new HintAdvisor(
                 WeightsFile.load(settings.weightsFile()),
                 settings.fleet().nodes(),
