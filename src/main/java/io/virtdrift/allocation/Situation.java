@@ -23,6 +23,19 @@ public record Situation(double index, int nodes, int available, double loadRatio
 
     private static final double LARGEST_FLEET = 128;
 
+    /** From each available node's figures, as the recording rules compute it. */
+    public static Situation of(double index, int nodes, double[] cpus, double[] busyRatios, double[] weightRatios) {
+        double allCpus = 0;
+        double busyCpus = 0;
+        double slowed = 0;
+        for (int node = 0; node < cpus.length; node++) {
+            allCpus += cpus[node];
+            busyCpus += cpus[node] * busyRatios[node];
+            slowed += weightRatios[node] < SLOWED_BELOW_WEIGHT ? 1 : 0;
+        }
+        return new Situation(index, nodes, cpus.length, busyCpus / allCpus, slowed / cpus.length);
+    }
+
     /** Whether the fleet's load and slowed share are both known. */
     public boolean informed() {
         return !Double.isNaN(loadRatio) && !Double.isNaN(slowedRatio);

@@ -25,4 +25,10 @@ public final class VmWeight {
     public double ratio() {
         return ratio;
     }
+
+    public VmWeight copy() {
+        VmWeight copy = new VmWeight();
+        copy.ratio = ratio;
+        return copy;
+    }
 }

@@ -1,0 +1,116 @@
+package io.virtdrift.app.command;
+
+import io.virtdrift.allocation.AllocationNetwork;
+import io.virtdrift.allocation.simulation.Comparison;
+import io.virtdrift.allocation.simulation.Outcome;
+import io.virtdrift.allocation.simulation.Policy;
+import io.virtdrift.allocation.simulation.Scenario;
+import io.virtdrift.allocation.simulation.Window;
+import io.virtdrift.allocation.training.SyntheticTraces;
+import io.virtdrift.app.settings.SettingsOptions;
+import io.virtdrift.app.terminal.Bounds;
+import io.virtdrift.app.trace.ComparisonText;
+import io.virtdrift.app.trace.ParallelWorkers;
+import io.virtdrift.app.trace.TraceOptions;
+import io.virtdrift.model.BadInputException;
+import io.virtdrift.store.WeightsFile;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Compares allocation policies on a trace. */
+@Command(description = "Example: virtdrift simulate --trace requests.csv")
+public final class SimulateCommand implements Runnable {
+    @Spec
+    private CommandSpec spec;
+
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            description = "A CSV of timestamp,<count> with at least 360 bins. Default: synthetic traffic")
+    private @Nullable Path trace;
+
+    @Option(names = "--nodes", paramLabel = "N", description = "How many VMs, up to 10,000. Default: 16")
+    private int nodes = 16;
+
+    @Option(
+            names = "--neighbours",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "true|false",
+            description = "Whether noisy neighbours slow some VMs. Default: true")
+    private boolean neighbours = true;
+
+    @Option(
+            names = "--policy",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Compare only these with capacity. Default: all")
+    private List<String> policyNames = new ArrayList<>();
+
+    @Option(names = "--seed", paramLabel = "N", description = "Another draw of the jobs and neighbours. Default: 1")
+    private long seed = 1;
+
+    @Option(names = "--json", description = "Print JSON in place of a table.")
+    private boolean json;
+
+    @Mixin
+    private final TraceOptions traces = new TraceOptions();
+
+    @Mixin
+    private final SettingsOptions options = new SettingsOptions("hints.");
+
+    @Override
+    public void run() {
+        Bounds.require("--nodes", nodes, 1, Scenario.MOST_NODES);
+        Set<Policy> policies = policies();
+        AllocationNetwork network = WeightsFile.load(options.load().weightsFile());
+        List<Window> windows = trace == null
+                ? SyntheticTraces.oneOfEachShape(new SplittableRandom(seed))
+                : Window.aroundPeaks(traces.counts(trace));
+        List<Scenario> runs = Scenario.grid(windows, nodes, neighbours ? Scenario.USUAL_NOISY_SHARE : 0, seed);
+        Map<Policy, Outcome> outcomes = Comparison.of(
+                runs, policies, network, new ParallelWorkers(spec.commandLine().getErr()));
+        PrintWriter out = spec.commandLine().getOut();
+        if (json) {
+            out.print(ComparisonText.json(outcomes, nodes, runs.size()));
+        } else {
+            out.printf(
+                    Locale.ROOT,
+                    "Response times in mean job sizes: geometric means of %d runs on %d VMs, %s.%n%n",
+                    runs.size(),
+                    nodes,
+                    neighbours ? "with noisy neighbours" : "all quiet");
+            out.print(ComparisonText.table(outcomes));
+        }
+    }
+
+    private Set<Policy> policies() {
+        if (policyNames.isEmpty()) {
+            return EnumSet.allOf(Policy.class);
+        }
+        Set<Policy> policies = EnumSet.of(Policy.CAPACITY);
+        for (String name : policyNames) {
+            policies.add(Stream.of(Policy.values())
+                    .filter(policy -> policy.label().equalsIgnoreCase(name))
+                    .findFirst()
+                    .orElseThrow(() -> new BadInputException("there is no policy \"" + name + "\"; choose from "
+                            + Stream.of(Policy.values()).map(Policy::label).collect(Collectors.joining(", ")))));
+        }
+        return policies;
+    }
+}
