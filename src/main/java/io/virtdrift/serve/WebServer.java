@@ -32,6 +32,8 @@ public final class WebServer implements AutoCloseable {
             "sun.net.httpserver.nodelay", "true",
             // Seconds. It ends connections that never send a byte; Workers ends the others sooner.
             "sun.net.httpserver.maxReqTime", "15",
+            // Seconds. Workers has ended the exchange by then; this makes the server forget its connection.
+            "sun.net.httpserver.maxRspTime", "45",
             // Seconds. Longer than a slow scrape interval, which spares a TLS handshake for each scrape.
             "sun.net.httpserver.idleInterval", "150",
             "sun.net.httpserver.maxReqHeaderSize", "32768",
@@ -100,7 +102,9 @@ public final class WebServer implements AutoCloseable {
             if (gate == null || gate.admits(exchange)) {
                 routes.answer(exchange);
             }
-            exchange.close();
+            // Closing the exchange would hide a failure from the server, which would then count the connection for
+            // ever.
+            exchange.getResponseBody().close();
         } catch (RuntimeException fault) {
             if (!failureLogged.getAndSet(true)) {
                 LOG.error("A request failed through a fault in virtdrift; further such failures are not logged", fault);

@@ -2,6 +2,7 @@ package io.virtdrift.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.virtdrift.model.Report;
 import io.virtdrift.serve.http.Workers;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -96,6 +99,23 @@ class SlowClientsIT {
         assertThat(restOf(halfBody)).isEmpty();
         assertThat(restOf(neverReads)).doesNotContain("virtdrift_models_damaged_total");
         assertThat(Clients.status(scraper, served.url("/-/healthy"))).isEqualTo(200);
+    }
+
+    @Test
+    void clientsThatHangUpAreNotCountedAgainstTheLimitOfConnections() throws Exception {
+        start(false, Workers.Limits.USUAL);
+        served.publish(Reports.of(Reports.vm("web")));
+        for (String request : List.of(HALF_REQUEST, WHOLE_REQUEST, WHOLE_REQUEST.replace("/metrics", "/api/v1/vms"))) {
+            for (int client = 0; client < 1100; client++) {
+                try (Socket socket = send(request)) {
+                    socket.setSoLinger(true, 0);
+                } catch (SocketException pastTheLimitForNow) {
+                    // The server has yet to notice the earlier ones.
+                }
+            }
+        }
+
+        await().atMost(Duration.ofSeconds(10)).ignoreExceptions().until(() -> scrape() == 200);
     }
 
     private void start(boolean tls, Workers.Limits limits) throws IOException {

@@ -17,12 +17,14 @@ import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
+import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a running daemon's API. It follows no redirect, so credentials reach only the server that was named. */
@@ -99,21 +101,32 @@ public final class DaemonClient {
 
     private HttpURLConnection open(String path) throws IOException {
         URI url = URI.create(endpoint.url().toString().replaceFirst("/+$", "") + "/api/v1/" + path);
+        if (isTls()) {
+            // As the default, since a connection otherwise loads the system's authorities first, which takes 0.15 s.
+            HttpsURLConnection.setDefaultSSLSocketFactory(
+                    Tls.context(Tls.identity(endpoint), trust()).getSocketFactory());
+        }
         HttpURLConnection connection = (HttpURLConnection) url.toURL().openConnection();
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout((int) endpoint.timeout().toMillis());
         connection.setReadTimeout((int) endpoint.timeout().toMillis());
-        new Credentials(endpoint).applyTo(connection);
+        Endpoint passwordAlone = new Endpoint(
+                url, endpoint.timeout(), endpoint.username(), endpoint.passwordFile(), null, null, null, null);
+        new Credentials(passwordAlone).applyTo(connection);
         if (ownCertificate != null && connection instanceof HttpsURLConnection secure) {
             // A host's certificate seldom names its loopback address. Being the very one in the web file proves more.
             secure.setHostnameVerifier((host, session) -> showsOwnCertificate(session));
-            if (endpoint.caFile() == null) {
-                secure.setSSLSocketFactory(
-                        Tls.context(Tls.identity(endpoint), Tls.trustManager(List.of(ownCertificate)))
-                                .getSocketFactory());
-            }
         }
         return connection;
+    }
+
+    /** Null for the system's authorities. */
+    private @Nullable TrustManager trust() {
+        Path authorities = endpoint.caFile();
+        if (authorities != null) {
+            return Tls.trustManager(Pem.read(authorities));
+        }
+        return ownCertificate == null ? null : Tls.trustManager(List.of(ownCertificate));
     }
 
     private boolean showsOwnCertificate(SSLSession session) {
