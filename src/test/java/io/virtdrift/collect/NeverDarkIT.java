@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -130,10 +131,10 @@ final class NeverDarkIT {
             awaitTimedOut(daemon, vms);
             await().during(Duration.ofSeconds(2))
                     .until(NeverDarkIT::callsInLibvirtd, calls -> calls >= 6 && calls <= 8);
-            assertThat(daemon.scrape().find("libvirt_domain_vcpu_time_seconds_total"))
-                    .hasSize(20);
-            assertThat(daemon.scrape().find("libvirt_domain_interface_stats_receive_packets_total"))
-                    .hasSize(20);
+            Scrape scrape = daemon.scrape();
+            assertThat(Stream.concat(VMS.stream(), vms.stream()))
+                    .allMatch(vm -> scrape.of(vm, "libvirt_domain_vcpu_time_seconds_total") > 0
+                            && scrape.of(vm, "libvirt_domain_interface_stats_receive_packets_total") >= 0);
             Child.run("sh", "-c", "echo 0 >" + freezer + "/cgroup.freeze");
             awaitFresh(daemon, vms);
         } finally {

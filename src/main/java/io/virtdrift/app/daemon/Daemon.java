@@ -7,9 +7,11 @@ import io.virtdrift.app.settings.Settings;
 import io.virtdrift.app.systemd.Notifier;
 import io.virtdrift.collect.Clocks;
 import io.virtdrift.collect.host.HostName;
+import io.virtdrift.collect.prometheus.FleetPoller;
 import io.virtdrift.engine.Engine;
 import io.virtdrift.engine.ModelMemory;
 import io.virtdrift.model.AgentStatus;
+import io.virtdrift.model.Endpoint;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.Readings;
 import io.virtdrift.model.Report;
@@ -74,6 +76,7 @@ public final class Daemon {
         Notifier systemd = new Notifier();
         Settings.Web web = settings.web();
         InetSocketAddress agentAddress = settings.haproxyAddress();
+        Endpoint prometheus = settings.prometheus();
         try (WebServer server = WebServer.start(
                         new WebServer.Options(
                                 web.address(),
@@ -83,27 +86,31 @@ public final class Daemon {
                         this::report,
                         Clocks::now);
                 AgentCheckServer agent =
-                        agentAddress == null ? null : AgentCheckServer.start(agentAddress, this::report, Clocks::now)) {
+                        agentAddress == null ? null : AgentCheckServer.start(agentAddress, this::report, Clocks::now);
+                FleetPoller fleet = prometheus == null
+                        ? null
+                        : FleetPoller.start(prometheus, settings.fleet().arrivalsQuery())) {
             StopSignal stop = new StopSignal();
             LOG.info(
-                    "virtdrift {} serves {} on {}:{}",
+                    "virtdrift {} serves {} on {}://{}:{}",
                     version,
                     mode == Mode.LIVE ? "metrics and the status page" : "SIMULATED VMs",
+                    server.scheme(),
                     web.address().getHostString(),
                     server.port());
             systemd.ready();
-            return sampleUntil(stop, systemd);
+            return sampleUntil(stop, systemd, fleet);
         }
     }
 
-    private int sampleUntil(StopSignal stop, Notifier systemd) {
+    private int sampleUntil(StopSignal stop, Notifier systemd, @Nullable FleetPoller fleet) {
         int code = 1;
         try (source;
                 keeper) {
             try {
                 EventLog events = new EventLog();
                 for (long due = System.nanoTime(); stop.sleepUntil(due); due = nextTick(due)) {
-                    events.observe(tick());
+                    events.observe(tick(fleet));
                     systemd.alive();
                 }
                 code = 0;
@@ -119,10 +126,10 @@ public final class Daemon {
         return code;
     }
 
-    private Report tick() {
+    private Report tick(@Nullable FleetPoller fleet) {
         Moment now = Clocks.now();
         Readings readings = source.read(now);
-        Report report = engine.step(readings, status());
+        Report report = engine.step(fleet == null ? readings : readings.withFleet(fleet.latest()), status());
         latest = report;
         if (keeper != null) {
             keeper.expireDeparted(report);

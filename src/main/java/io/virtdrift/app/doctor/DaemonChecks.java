@@ -115,8 +115,7 @@ public final class DaemonChecks {
                         endpoint.url() + " does not scrape this host",
                         "add it to a scrape job as the shipped prometheus.yml does, and set web.listen-address to an address that Prometheus can reach");
             }
-            if (client.query("count({__name__=~'fleet:virtdrift.*|.*:virtdrift_fleet.*|virtdrift:fleet.*'})")
-                    .isEmpty()) {
+            if (client.query("fleet:virtdrift_nodes:count").isEmpty()) {
                 return Finding.warn(
                         "prometheus",
                         endpoint.url() + " has no fleet figures",
