@@ -4,10 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.virtdrift.model.BadInputException;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;
@@ -23,27 +19,11 @@ import java.util.regex.Pattern;
  * @param origin where it came from, for messages
  */
 public record Pem(String origin, String text) {
-    /** Debian's bundle of all public authorities is a fifth of this. */
-    private static final int MOST_BYTES = 1 << 20;
-
     private static final Pattern CERTIFICATE =
             Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*+-----END CERTIFICATE-----");
 
     public static Pem read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
-                throw new BadInputException(file + " is larger than 1 MiB; name a PEM file");
-            }
-            return new Pem(file.toString(), new String(bytes, UTF_8).replace("\uFEFF", ""));
-        } catch (NoSuchFileException missing) {
-            throw new BadInputException(file + " does not exist; correct the path", missing);
-        } catch (IOException failure) {
-            throw new BadInputException(
-                    "cannot read " + file + "; name a file that the user " + System.getProperty("user.name")
-                            + " may read",
-                    failure);
-        }
+        return new Pem(file.toString(), new String(SmallFile.read(file), UTF_8).replace("\uFEFF", ""));
     }
 
     /** Its certificates, in order, of which there is at least one. A key in the same file is passed over. */

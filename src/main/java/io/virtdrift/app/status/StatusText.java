@@ -3,6 +3,7 @@ package io.virtdrift.app.status;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.virtdrift.app.terminal.TextTable;
 import io.virtdrift.model.Text;
 import io.virtdrift.model.Unit;
 import java.io.PrintWriter;

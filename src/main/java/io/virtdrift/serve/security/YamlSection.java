@@ -1,11 +1,8 @@
 package io.virtdrift.serve.security;
 
 import io.virtdrift.model.BadInputException;
+import io.virtdrift.tls.SmallFile;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +26,6 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** One mapping of a YAML file, whose complaints name the file, the line and the key. */
 final class YamlSection {
-    private static final int MOST_BYTES = 1 << 20;
-
     private final Path file;
     private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
 
@@ -51,23 +46,13 @@ final class YamlSection {
     }
 
     static YamlSection read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
-                throw new BadInputException(file + " is larger than 1 MiB; name a web file");
-            }
+        byte[] bytes = SmallFile.read(file);
+        try {
             Compose compose = new Compose(
                     LoadSettings.builder().setSchema(new CoreSchema()).build());
             return new YamlSection(
                     file,
                     compose.composeInputStream(new ByteArrayInputStream(bytes)).orElse(null));
-        } catch (NoSuchFileException missing) {
-            throw new BadInputException(file + " does not exist; correct web.config.file", missing);
-        } catch (IOException failure) {
-            throw new BadInputException(
-                    "cannot read " + file + "; name a file that the user " + System.getProperty("user.name")
-                            + " may read",
-                    failure);
         } catch (MarkedYamlEngineException malformed) {
             // The library's own message quotes the line, which may hold a secret.
             throw new BadInputException(

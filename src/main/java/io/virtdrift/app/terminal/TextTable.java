@@ -1,4 +1,4 @@
-package io.virtdrift.app.status;
+package io.virtdrift.app.terminal;
 
 import io.virtdrift.model.Text;
 import java.io.PrintWriter;
@@ -6,19 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Aligned columns for a terminal. Every cell is made printable, since tenants choose names. */
-final class TextTable {
+public final class TextTable {
     /** One long name would otherwise push every row's remarks off the screen. */
     private static final int WIDEST_PADDED = 40;
 
     private final List<String[]> rows = new ArrayList<>();
     private final int[] widths;
 
-    TextTable(String... headings) {
+    public TextTable(String... headings) {
         widths = new int[headings.length];
         add(headings);
     }
 
-    void add(String... cells) {
+    public void add(String... cells) {
         String[] row = new String[cells.length];
         for (int column = 0; column < cells.length; column++) {
             row[column] = Text.printable(cells[column]);
@@ -27,7 +27,7 @@ final class TextTable {
         rows.add(row);
     }
 
-    void print(PrintWriter out) {
+    public void print(PrintWriter out) {
         for (String[] row : rows) {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < row.length; column++) {
