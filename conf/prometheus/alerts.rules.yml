@@ -31,8 +31,8 @@ groups:
 
       - alert: VirtdriftVmNoisyNeighbour
         expr: domain:virtdrift_finding:value{finding="noisy_neighbour"}
-        for: 10m
-        keep_firing_for: 2m
+        for: 8m
+        keep_firing_for: 3m
         labels: {severity: warning, scope: vm}
         annotations:
           summary: "{{ $labels.domain }} on {{ $labels.instance }} is losing CPU to a neighbour"
@@ -46,8 +46,8 @@ groups:
 
       - alert: VirtdriftVmStarved
         expr: domain:virtdrift_finding:value{finding="starved"}
-        for: 10m
-        keep_firing_for: 2m
+        for: 8m
+        keep_firing_for: 5m
         labels: {severity: critical, scope: vm}
         annotations:
           summary: "{{ $labels.domain }} on {{ $labels.instance }} is starved of CPU"
@@ -82,7 +82,6 @@ groups:
       - alert: VirtdriftVmSustainedBurst
         expr: domain:virtdrift_finding:value{finding="bursting"}
         for: 10m
-        keep_firing_for: 2m
         labels: {severity: warning, scope: vm}
         annotations:
           summary: "{{ $labels.domain }} on {{ $labels.instance }} is in a sustained burst of packets"
@@ -135,7 +134,7 @@ groups:
           instance:virtdrift_troubled_vms:count >= 3
           unless instance:virtdrift_troubled_vms:count < 0.25 * sum without (watch) (instance_watch:virtdrift_vms:count)
         for: 7m
-        keep_firing_for: 4m
+        keep_firing_for: 5m
         labels: {severity: warning, scope: host}
         annotations:
           summary: "{{ $value }} VMs on {{ $labels.instance }} are in trouble at once"
@@ -194,7 +193,6 @@ groups:
       - alert: VirtdriftHostAnomaly
         expr: last_over_time(virtdrift_host_anomalous[2m]) == 1
         for: 15m
-        keep_firing_for: 2m
         labels: {severity: warning, scope: host}
         annotations:
           summary: "{{ $labels.instance }} is not behaving as usual"

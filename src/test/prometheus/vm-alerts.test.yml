@@ -57,8 +57,8 @@ tests:
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm2",domain="web"}', values: '0.2x30'}
       - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm2",domain="web"}', values: '0x30'}
     alert_rule_test:
-      - {eval_time: 9m, alertname: VirtdriftVmNoisyNeighbour}
-      - eval_time: 11m
+      - {eval_time: 7m, alertname: VirtdriftVmNoisyNeighbour}
+      - eval_time: 9m
         alertname: VirtdriftVmNoisyNeighbour
         exp_alerts:
           - exp_labels: {job: virtdrift, instance: kvm1, domain: web, severity: warning, scope: vm, finding: noisy_neighbour}
@@ -75,8 +75,8 @@ tests:
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="web"}', values: '0.5x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="db"}', values: '0.2x30'}
     alert_rule_test:
-      - {eval_time: 9m, alertname: VirtdriftVmStarved}
-      - eval_time: 11m
+      - {eval_time: 7m, alertname: VirtdriftVmStarved}
+      - eval_time: 9m
         alertname: VirtdriftVmStarved
         exp_alerts:
           - exp_labels: {job: virtdrift, instance: kvm1, domain: web, severity: critical, scope: vm, finding: starved}
