@@ -1,5 +1,7 @@
 package io.virtdrift.monitoring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.Gson;
 import com.sun.net.httpserver.HttpServer;
 import io.virtdrift.testing.Child;
@@ -17,7 +19,6 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Prometheus, Alertmanager and a webhook, on the shipped files. Only the ports and the durations differ. */
 final class AlertPath implements AutoCloseable {

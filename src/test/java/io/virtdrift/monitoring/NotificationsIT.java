@@ -1,5 +1,8 @@
 package io.virtdrift.monitoring;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.virtdrift.monitoring.AlertPath.Alert;
 import io.virtdrift.monitoring.AlertPath.Notification;
 import io.virtdrift.monitoring.ScriptedHost.Page;
@@ -23,8 +26,6 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** What reaches a person. The staged events play while the real guest's test runs, and are judged after it. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -86,12 +87,15 @@ final class NotificationsIT {
             try (DaemonProcess daemon =
                             DaemonProcess.run(dir.resolve("state"), "--sample.interval=1s", "--detector.warm-up=15s");
                     AlertPath path = new AlertPath(dir, List.of(daemon.port()))) {
-                await().atMost(Duration.ofMinutes(1)).until(() -> daemon.scrape().of(name, "virtdrift_model_ready") == 1);
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> daemon.scrape().of(name, "virtdrift_model_ready") == 1);
                 assertThat(path.about(daemon.port())).isEmpty();
 
                 guest.spin();
                 await().atMost(Duration.ofMinutes(1))
-                        .untilAsserted(() -> assertThat(path.about(daemon.port())).as(daemon::log).isNotEmpty());
+                        .untilAsserted(() -> assertThat(path.about(daemon.port()))
+                                .as(daemon::log)
+                                .isNotEmpty());
 
                 Notification notification = path.about(daemon.port()).get(0);
                 assertThat(describe(notification)).isEqualTo("warnings firing VirtdriftVmAnomaly");
@@ -116,7 +120,8 @@ final class NotificationsIT {
 
     @Test
     void agentsThatGoTogetherAreOneNotification() {
-        await().atMost(Duration.ofMinutes(2)).until(() -> HOSTS.get(Event.NOTHING).minute() > LAST_MINUTE);
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> HOSTS.get(Event.NOTHING).minute() > LAST_MINUTE);
         assertThat(staged.about(DEAD_PORTS.get(0)))
                 .singleElement()
                 .satisfies(notification -> assertThat(notification.alerts())

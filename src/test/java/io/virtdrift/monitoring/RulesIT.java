@@ -1,5 +1,7 @@
 package io.virtdrift.monitoring;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.Requires;
 import java.nio.file.Path;
@@ -10,7 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The shipped rules and routes, by Prometheus's and Alertmanager's own checkers. */
 final class RulesIT {
@@ -31,7 +32,8 @@ final class RulesIT {
     @ParameterizedTest
     @MethodSource("cases")
     void theRulesPassTheirCases(Path file) {
-        assertThat(Child.run(Requires.program("promtool"), "test", "rules", file)).contains("SUCCESS");
+        assertThat(Child.run(Requires.program("promtool"), "test", "rules", file))
+                .contains("SUCCESS");
     }
 
     @ParameterizedTest

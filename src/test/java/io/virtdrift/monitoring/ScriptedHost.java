@@ -1,5 +1,7 @@
 package io.virtdrift.monitoring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Stands in for the agent of a host with 20 VMs, to stage events that are too large for real guests. */
 final class ScriptedHost implements AutoCloseable {

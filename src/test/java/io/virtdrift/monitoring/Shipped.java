@@ -22,7 +22,9 @@ final class Shipped {
 
     static List<Path> filesIn(String folder, String ending) {
         try (Stream<Path> files = Files.list(Path.of(folder))) {
-            return files.filter(file -> file.toString().endsWith(ending)).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(ending))
+                    .sorted()
+                    .toList();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -38,6 +40,10 @@ final class Shipped {
 
     /** The first group of each match. */
     static List<String> matches(String regex, String text) {
-        return Pattern.compile(regex).matcher(text).results().map(match -> match.group(1)).toList();
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 }

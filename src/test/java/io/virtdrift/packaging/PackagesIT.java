@@ -1,5 +1,8 @@
 package io.virtdrift.packaging;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Lab;
@@ -20,8 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** What `mvn package` made. Installing the packages under systemd is the job of src/test/systemd/prove. */
 final class PackagesIT {
@@ -51,9 +52,11 @@ final class PackagesIT {
 
     @Test
     void theDebHoldsEverythingAndKeepsTheSettings() {
-        assertThat(INSTALLED).allSatisfy(file -> assertThat(Path.of(debRoot + file)).isNotEmptyFile());
+        assertThat(INSTALLED)
+                .allSatisfy(file -> assertThat(Path.of(debRoot + file)).isNotEmptyFile());
         assertThat(debRoot.resolve("DEBIAN/conffiles")).hasContent("/etc/virtdrift/virtdrift.conf");
-        assertThat(Child.run("dpkg-deb", "--field", built(".deb"), "Depends")).contains("java17-runtime-headless", "libvirt0");
+        assertThat(Child.run("dpkg-deb", "--field", built(".deb"), "Depends"))
+                .contains("java17-runtime-headless", "libvirt0");
         assertThat(Child.run(debRoot.resolve("usr/bin/virtdrift"), "--version")).containsPattern("virtdrift \\d");
     }
 
@@ -61,7 +64,8 @@ final class PackagesIT {
     void theRpmHoldsEverythingAndKeepsTheSettings() {
         Path rpm = Requires.program("rpm");
         String files = Child.run(rpm, "-qp", "--queryformat=[%{FILENAMES} %{FILEFLAGS:fflags}\n]", built(".rpm"));
-        assertThat(files.lines().map(line -> line.substring(0, line.indexOf(' ')))).containsAll(INSTALLED);
+        assertThat(files.lines().map(line -> line.substring(0, line.indexOf(' '))))
+                .containsAll(INSTALLED);
         assertThat(files).as("configuration, not replaced").contains("/etc/virtdrift/virtdrift.conf cn");
         assertThat(files).contains(libraries());
         assertThat(Child.run(rpm, "-qp", "--requires", built(".rpm"))).contains("jre-17-headless", "libvirt-libs");
@@ -93,8 +97,10 @@ final class PackagesIT {
         Path unit = Files.writeString(
                 dir.resolve("virtdrift.service"),
                 Files.readString(unpacked.resolve(UNIT)).replace("ExecStart=", "ExecStart=" + debRoot + "/usr/bin/"));
-        assertThat(Child.run(analyze, "verify", "--recursive-errors=no", "--man=no", unit)).doesNotContain("virtdrift.service");
-        assertThat(Child.run(analyze, "security", "--offline=true", "--threshold=20", unit)).contains("Overall exposure");
+        assertThat(Child.run(analyze, "verify", "--recursive-errors=no", "--man=no", unit))
+                .doesNotContain("virtdrift.service");
+        assertThat(Child.run(analyze, "security", "--offline=true", "--threshold=20", unit))
+                .contains("Overall exposure");
     }
 
     @Test
@@ -113,12 +119,14 @@ final class PackagesIT {
                         "--state.dir=" + dir.resolve(jdk.getFileName()),
                         "--sample.interval=1s",
                         "--detector.warm-up=5s");
-                daemons.put(Child.start(Map.of("JAVA_HOME", jdk.toString()), command), "http://" + address + "/metrics");
+                daemons.put(
+                        Child.start(Map.of("JAVA_HOME", jdk.toString()), command), "http://" + address + "/metrics");
             }
             daemons.forEach((daemon, url) -> {
                 Http.awaitOk(url, daemon);
                 await().atMost(Duration.ofMinutes(1))
-                        .untilAsserted(() -> assertThat(Scrape.parse(Http.get(url).body()).of("tenant", "virtdrift_anomaly_score"))
+                        .untilAsserted(() -> assertThat(
+                                        Scrape.parse(Http.get(url).body()).of("tenant", "virtdrift_anomaly_score"))
                                 .as(daemon::output)
                                 .isFinite());
                 assertThat(daemon.stop()).isZero();
@@ -131,10 +139,12 @@ final class PackagesIT {
 
     /** This JDK, and every other of version 17 or newer. */
     private static Set<Path> jdks() throws IOException {
-        Set<Path> homes = new TreeSet<>(Set.of(Path.of(System.getProperty("java.home")).toRealPath()));
+        Set<Path> homes =
+                new TreeSet<>(Set.of(Path.of(System.getProperty("java.home")).toRealPath()));
         for (Path home : filesIn(Path.of("/usr/lib/jvm"))) {
             Path release = home.resolve("release");
-            if (Files.exists(release) && Files.readString(release).matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d).*")) {
+            if (Files.exists(release)
+                    && Files.readString(release).matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d).*")) {
                 homes.add(home.toRealPath());
             }
         }
@@ -142,16 +152,23 @@ final class PackagesIT {
     }
 
     private static List<String> libraries() {
-        return filesIn(unpacked.resolve("lib")).stream().map(jar -> jar.getFileName().toString()).toList();
+        return filesIn(unpacked.resolve("lib")).stream()
+                .map(jar -> jar.getFileName().toString())
+                .toList();
     }
 
     private static Path built(String ending) {
-        Optional<Path> found = filesIn(Path.of("target")).stream().filter(file -> file.toString().endsWith(ending)).findFirst();
+        Optional<Path> found = filesIn(Path.of("target")).stream()
+                .filter(file -> file.toString().endsWith(ending))
+                .findFirst();
         Requires.that(found.isPresent(), "-Dquick builds no packages");
         return found.orElseThrow();
     }
 
     private static List<Path> filesIn(Path folder) {
-        return Stream.ofNullable(folder.toFile().listFiles()).flatMap(Stream::of).map(File::toPath).toList();
+        return Stream.ofNullable(folder.toFile().listFiles())
+                .flatMap(Stream::of)
+                .map(File::toPath)
+                .toList();
     }
 }
