@@ -34,7 +34,7 @@ final class AlertPath implements AutoCloseable {
         }
     }
 
-    record Notification(String receiver, String status, List<Alert> alerts) {}
+    record Notification(String receiver, List<Alert> alerts) {}
 
     private final List<Notification> received = new CopyOnWriteArrayList<>();
     private final HttpServer webhook;

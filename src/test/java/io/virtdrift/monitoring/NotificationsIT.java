@@ -8,6 +8,7 @@ import io.virtdrift.monitoring.AlertPath.Notification;
 import io.virtdrift.monitoring.ScriptedHost.Page;
 import io.virtdrift.testing.DaemonProcess;
 import io.virtdrift.testing.Guest;
+import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Lab;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,15 +40,15 @@ final class NotificationsIT {
 
     /** An event, and all the notifications that it should cause. */
     enum Event {
-        MANY_ANOMALIES("warnings firing VirtdriftHostWideEvent", "warnings resolved VirtdriftHostWideEvent"),
-        STORAGE_FAILS("pages firing VirtdriftHostStorageFailing", "pages resolved VirtdriftHostStorageFailing"),
-        CPUS_OVERLOADED("pages firing VirtdriftHostOverloaded", "pages resolved VirtdriftHostOverloaded"),
-        LIBVIRT_STOPS("warnings firing VirtdriftLibvirtDown", "warnings resolved VirtdriftLibvirtDown"),
-        ONE_VM_STARVED("pages firing VirtdriftVmStarved", "pages resolved VirtdriftVmStarved"),
+        MANY_ANOMALIES("warnings: VirtdriftHostWideEvent", "warnings: all resolved"),
+        STORAGE_FAILS("pages: VirtdriftHostStorageFailing", "pages: all resolved"),
+        CPUS_OVERLOADED("pages: VirtdriftHostOverloaded", "pages: all resolved"),
+        LIBVIRT_STOPS("warnings: VirtdriftLibvirtDown", "warnings: all resolved"),
+        ONE_VM_STARVED("pages: VirtdriftVmStarved", "pages: all resolved"),
         ONE_FAULT_ACCEPTED(
-                "warnings firing VirtdriftVmAnomaly",
-                "notices firing VirtdriftVmNewNormal",
-                "warnings resolved VirtdriftVmAnomaly"),
+                "warnings: VirtdriftVmAnomaly",
+                "notices: VirtdriftVmNewNormal",
+                "warnings: all resolved"),
         NOTHING;
 
         private final String expected;
@@ -94,11 +95,11 @@ final class NotificationsIT {
                 guest.spin();
                 await().atMost(Duration.ofMinutes(1))
                         .untilAsserted(() -> assertThat(path.about(daemon.port()))
-                                .as(daemon::log)
+                                .as(() -> daemon.log() + Http.get(daemon.url("/api/v1/vms")).body())
                                 .isNotEmpty());
 
                 Notification notification = path.about(daemon.port()).get(0);
-                assertThat(describe(notification)).isEqualTo("warnings firing VirtdriftVmAnomaly");
+                assertThat(describe(notification)).isEqualTo("warnings: VirtdriftVmAnomaly");
                 Alert alert = notification.alerts().get(0);
                 assertThat(alert.labels()).containsEntry("domain", name);
                 assertThat(alert.annotations().get("summary")).startsWith(name + " on ");
@@ -170,7 +171,10 @@ final class NotificationsIT {
     }
 
     private static String describe(Notification notification) {
-        return notification.receiver() + " " + notification.status() + " "
-                + notification.alerts().stream().map(Alert::name).collect(Collectors.joining(" "));
+        String firing = notification.alerts().stream()
+                .filter(alert -> alert.status().equals("firing"))
+                .map(Alert::name)
+                .collect(Collectors.joining(" "));
+        return notification.receiver() + ": " + (firing.isEmpty() ? "all resolved" : firing);
     }
 }

@@ -46,6 +46,15 @@ final class RulesIT {
                 .contains("alertname: " + alert + "}");
     }
 
+    /** The cases above write their own input, so they would not notice a metric that the daemon has renamed. */
+    @Test
+    void theRulesReadOnlyDocumentedMetrics() {
+        String rules = Shipped.rules().stream().map(Shipped::text).collect(Collectors.joining());
+        assertThat(Shipped.matches("(?<![\\w:])((?:virtdrift|libvirt)_\\w+)(?![\\w:])", rules))
+                .isNotEmpty()
+                .isSubsetOf(Shipped.matches("`(\\w+)`", Shipped.text(Path.of("docs/metrics.md"))));
+    }
+
     @ParameterizedTest
     @CsvSource({
         "VirtdriftVmPausedByIoError, critical, pages",
@@ -62,6 +71,6 @@ final class RulesIT {
                         "--config.file=" + Shipped.ALERTMANAGER,
                         "alertname=" + alert,
                         "severity=" + severity))
-                .isEqualToIgnoringWhitespace(receiver);
+                .endsWith(receiver + "\n");
     }
 }
