@@ -67,7 +67,9 @@ public final class DashboardScaleBenchmark {
     }
 
     private static void printRuleTimes(PrometheusServer prometheus) {
-        JsonObject rules = JsonParser.parseString(Http.get(prometheus.url() + "/api/v1/rules").body()).getAsJsonObject();
+        JsonObject rules = JsonParser.parseString(
+                        Http.get(prometheus.url() + "/api/v1/rules").body())
+                .getAsJsonObject();
         for (JsonElement element : rules.getAsJsonObject("data").getAsJsonArray("groups")) {
             JsonObject group = element.getAsJsonObject();
             System.out.printf(

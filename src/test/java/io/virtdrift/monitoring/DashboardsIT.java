@@ -1,5 +1,8 @@
 package io.virtdrift.monitoring;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.google.gson.JsonObject;
 import io.virtdrift.monitoring.PanelQuery.View;
 import io.virtdrift.testing.Child;
@@ -22,8 +25,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The dashboards' queries, against a real Prometheus that scrapes the demo. The order fills the wait for its faults. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -53,7 +54,8 @@ final class DashboardsIT {
     @Order(1)
     void theJsonFitsGrafanasSchemaAndTheLintersRules() {
         Path npm = Requires.program("npm");
-        Requires.that(Files.exists(Path.of("src/grafana/node_modules")), "Grafana's schema is missing; bin/test fetches it");
+        Requires.that(
+                Files.exists(Path.of("src/grafana/node_modules")), "Grafana's schema is missing; bin/test fetches it");
         assertThat(Child.run(npm, "--offline", "--prefix=src/grafana", "test")).containsPattern("fail 0");
     }
 
@@ -64,17 +66,21 @@ final class DashboardsIT {
         for (String name : NEW_NAMES.values()) {
             View view = view("kvm1", name, name.toUpperCase(Locale.ROOT));
             assertThat(labels("virtdrift-vm / Watch A", view, "domain")).containsExactly(name);
-            assertThat(labels("virtdrift-fleet / Find a VM A", view, "domain")).contains(name).hasSizeLessThanOrEqualTo(2);
+            assertThat(labels("virtdrift-fleet / Find a VM A", view, "domain"))
+                    .contains(name)
+                    .hasSizeLessThanOrEqualTo(2);
         }
-        assertThat(labels("virtdrift-fleet / Find a VM A", view("kvm1", "", "web.1"), "domain")).containsExactly("web.1");
+        assertThat(labels("virtdrift-fleet / Find a VM A", view("kvm1", "", "web.1"), "domain"))
+                .containsExactly("web.1");
     }
 
     @Test
     @Order(3)
     void graphsShowNovasNamesAndKeepVmsThatHaveNone() {
         await().atMost(Duration.ofSeconds(30))
-                .untilAsserted(() -> assertThat(labels("virtdrift-host / Trouble over time A", view("kvm1", "", ""), "vm"))
-                        .contains(ODD_NAME + " db-1", "legacy-erp "));
+                .untilAsserted(
+                        () -> assertThat(labels("virtdrift-host / Trouble over time A", view("kvm1", "", ""), "vm"))
+                                .contains(ODD_NAME + " db-1", "legacy-erp "));
     }
 
     @Test
@@ -84,11 +90,14 @@ final class DashboardsIT {
         List<PanelQuery> empty = new ArrayList<>(PanelQuery.all());
         assertThat(empty.stream().map(PanelQuery::dashboard).distinct()).hasSize(4);
         // The demo's noisy neighbour begins within its first minute.
-        await().atMost(Duration.ofSeconds(90)).pollInterval(Duration.ofSeconds(1)).untilAsserted(() -> {
-            empty.removeIf(query -> domains.stream()
-                    .anyMatch(domain -> !query.ask(prometheus, view("kvm1", domain, "")).isEmpty()));
-            assertThat(empty).isEmpty();
-        });
+        await().atMost(Duration.ofSeconds(90))
+                .pollInterval(Duration.ofSeconds(1))
+                .untilAsserted(() -> {
+                    empty.removeIf(query -> domains.stream()
+                            .anyMatch(domain -> !query.ask(prometheus, view("kvm1", domain, ""))
+                                    .isEmpty()));
+                    assertThat(empty).isEmpty();
+                });
     }
 
     @Test

@@ -19,7 +19,10 @@ public final class DemoFleet {
         String every = interval.toSeconds() + "s";
         List<?> targets = IntStream.rangeClosed(1, hosts)
                 .mapToObj(host -> Map.of(
-                        "targets", List.of(AlertPath.instance(demo.port())), "labels", Map.of("instance", "kvm" + host)))
+                        "targets",
+                        List.of(AlertPath.instance(demo.port())),
+                        "labels",
+                        Map.of("instance", "kvm" + host)))
                 .toList();
         List<?> renames = newNames.entrySet().stream()
                 .map(name -> Map.of(
@@ -28,10 +31,23 @@ public final class DemoFleet {
                         "target_label", "domain",
                         "replacement", name.getValue().replace("$", "$$")))
                 .toList();
-        return PrometheusServer.start(dir, new Gson().toJson(Map.of(
-                "global", Map.of("scrape_interval", every, "evaluation_interval", every),
-                "rule_files", Shipped.rules().stream().map(file -> file.toAbsolutePath().toString()).toList(),
-                "scrape_configs", List.of(Map.of(
-                        "job_name", "libvirt", "static_configs", targets, "metric_relabel_configs", renames)))));
+        return PrometheusServer.start(
+                dir,
+                new Gson()
+                        .toJson(Map.of(
+                                "global", Map.of("scrape_interval", every, "evaluation_interval", every),
+                                "rule_files",
+                                        Shipped.rules().stream()
+                                                .map(file ->
+                                                        file.toAbsolutePath().toString())
+                                                .toList(),
+                                "scrape_configs",
+                                        List.of(Map.of(
+                                                "job_name",
+                                                "libvirt",
+                                                "static_configs",
+                                                targets,
+                                                "metric_relabel_configs",
+                                                renames)))));
     }
 }

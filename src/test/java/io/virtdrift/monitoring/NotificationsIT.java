@@ -45,10 +45,7 @@ final class NotificationsIT {
         CPUS_OVERLOADED("pages: VirtdriftHostOverloaded", "pages: all resolved"),
         LIBVIRT_STOPS("warnings: VirtdriftLibvirtDown", "warnings: all resolved"),
         ONE_VM_STARVED("pages: VirtdriftVmStarved", "pages: all resolved"),
-        ONE_FAULT_ACCEPTED(
-                "warnings: VirtdriftVmAnomaly",
-                "notices: VirtdriftVmNewNormal",
-                "warnings: all resolved"),
+        ONE_FAULT_ACCEPTED("warnings: VirtdriftVmAnomaly", "notices: VirtdriftVmNewNormal", "warnings: all resolved"),
         NOTHING;
 
         private final String expected;
@@ -95,7 +92,8 @@ final class NotificationsIT {
                 guest.spin();
                 await().atMost(Duration.ofMinutes(1))
                         .untilAsserted(() -> assertThat(path.about(daemon.port()))
-                                .as(() -> daemon.log() + Http.get(daemon.url("/api/v1/vms")).body())
+                                .as(() -> daemon.log()
+                                        + Http.get(daemon.url("/api/v1/vms")).body())
                                 .isNotEmpty());
 
                 Notification notification = path.about(daemon.port()).get(0);

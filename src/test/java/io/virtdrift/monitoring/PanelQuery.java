@@ -1,5 +1,8 @@
 package io.virtdrift.monitoring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.gson.Gson;
 import com.google.gson.JsonObject;
 import io.virtdrift.testing.Http;
@@ -14,8 +17,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One query of a shipped dashboard, asked as Grafana asks it. */
 public record PanelQuery(String dashboard, String panel, String promql, boolean instant) {
@@ -73,7 +74,12 @@ public record PanelQuery(String dashboard, String panel, String promql, boolean 
         HttpResponse<String> response =
                 Http.get(prometheus.url() + "/api/v1/" + path + "query=" + URLEncoder.encode(query, UTF_8));
         assertThat(response.statusCode()).as("%s: %s", this, response.body()).isEqualTo(200);
-        return GSON.fromJson(response.body(), JsonObject.class).getAsJsonObject("data").getAsJsonArray("result").asList().stream()
+        return GSON
+                .fromJson(response.body(), JsonObject.class)
+                .getAsJsonObject("data")
+                .getAsJsonArray("result")
+                .asList()
+                .stream()
                 .map(series -> series.getAsJsonObject().getAsJsonObject("metric"))
                 .toList();
     }
