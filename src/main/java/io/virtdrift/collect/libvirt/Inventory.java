@@ -20,13 +20,14 @@ final class Inventory implements AutoCloseable {
     private static final long LEAST_MILLIS_BETWEEN_LISTS = 500;
 
     /** The list is read this often even without an event. */
-    private static final double MOST_SECONDS_BETWEEN_LISTS = 15;
+    private static final double MOST_SECONDS_BETWEEN_LISTS = 60;
 
     /** While {@code up} is false, {@code domains} is the last list that was read. */
     record Listing(boolean up, List<Domain> domains) {}
 
     private final String uri;
     private final Catalogue catalogue;
+    private final double listSeconds;
     private final Set<UUID> changed = ConcurrentHashMap.newKeySet();
     private final Connection.DomainEvent listener = (connection, domain) -> changed.add(NativeCalls.uuidOf(domain));
     private final Thread thread = Threads.named("libvirt-inventory").newThread(this::stayConnected);
@@ -36,6 +37,7 @@ final class Inventory implements AutoCloseable {
     Inventory(String uri, Pace pace) {
         this.uri = uri;
         catalogue = new Catalogue(pace);
+        listSeconds = Math.min(MOST_SECONDS_BETWEEN_LISTS, pace.refreshSeconds() / 4);
     }
 
     void start() {
@@ -89,7 +91,7 @@ final class Inventory implements AutoCloseable {
         remedyGiven = null;
         Moment listedAt = Clocks.now();
         while (connection.alive()) {
-            if (!changed.isEmpty() || Clocks.now().secondsSince(listedAt) >= MOST_SECONDS_BETWEEN_LISTS) {
+            if (!changed.isEmpty() || Clocks.now().secondsSince(listedAt) >= listSeconds) {
                 Set<UUID> taken = Set.copyOf(changed);
                 changed.removeAll(taken);
                 listing = new Listing(true, catalogue.refresh(connection, taken::contains));

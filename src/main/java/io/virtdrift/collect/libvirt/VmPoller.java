@@ -45,7 +45,6 @@ final class VmPoller implements AutoCloseable {
     private long samples;
     private long runNanosAtSample = Unknown.VALUE;
     private int stillSamples;
-    private boolean guestReporting;
 
     /** {@code phase}, from 0 to 1, places its samples within the interval. The first is taken at once. */
     VmPoller(Domain domain, Pace pace, double phase, Moment now) {
@@ -76,6 +75,7 @@ final class VmPoller implements AutoCloseable {
         ended = kernel != null && !kernel.read(now, domain, hostPorts);
         if (errand != null && errand.done()) {
             Question.Answer answer = errand.answer();
+
             if (answer != null) {
                 accept(errand.question(), answer);
             }
@@ -142,7 +142,8 @@ final class VmPoller implements AutoCloseable {
         boolean look = samples % SAMPLES_PER_LOOK == 0;
         int fallbackGroups = (kernel == null || kernel.cpu() == null ? Statistics.CPU | Statistics.VCPUS : 0)
                 | (kernel == null || kernel.network() == null ? Statistics.INTERFACES : 0);
-        boolean askMemory = guestReporting || (look && domain.definition().memoryPollSeconds() > 0);
+        boolean askMemory =
+                memory.worthReading(samples) || (look && domain.definition().memoryPollSeconds() > 0);
         return new Question(domain, everything, askMemory, everything || look || jobRunning(), fallbackGroups);
     }
 
@@ -168,7 +169,7 @@ final class VmPoller implements AutoCloseable {
             job = answer.job();
         }
         if (answer.memory() != null) {
-            memory.accept(answer.memory(), answer.at());
+            memory.accept(answer.memory(), answer.at(), domain.definition().memoryPollSeconds());
         }
         publish(answer.at(), answer.disks());
     }
@@ -177,11 +178,10 @@ final class VmPoller implements AutoCloseable {
         qemu = new QemuReading(
                 at,
                 disks,
-                memory.at(
-                        at,
+                memory.latest(
                         domain,
                         kernel == null ? Unknown.VALUE : kernel.process().rssBytes()));
-        guestReporting = memory.reporting(at, domain.definition().memoryPollSeconds());
+
         pressure = kernel == null ? PressureReading.UNKNOWN : kernel.process().pressure();
         double interval = pace.sampleSeconds();
         // Whole intervals are skipped after a delay, so VMs stay spread out when libvirt comes back.

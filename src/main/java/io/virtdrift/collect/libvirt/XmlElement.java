@@ -19,6 +19,8 @@ import org.xml.sax.helpers.DefaultHandler;
 final class XmlElement {
     private static final XmlElement MISSING = new XmlElement(null);
 
+    private static final ThreadLocal<DocumentBuilder> PARSER = ThreadLocal.withInitial(XmlElement::newParser);
+
     private final @Nullable Element element;
 
     private XmlElement(@Nullable Element element) {
@@ -28,16 +30,25 @@ final class XmlElement {
     /** Missing if the text is not well formed. A document type is refused, and with it every entity. */
     static XmlElement parse(String xml) {
         try {
+            return new XmlElement(
+                    PARSER.get().parse(new InputSource(new StringReader(xml))).getDocumentElement());
+        } catch (SAXException | IOException malformed) {
+            return MISSING;
+        }
+    }
+
+    private static DocumentBuilder newParser() {
+        try {
             DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
             factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+            factory.setFeature("http://apache.org/xml/features/dom/defer-node-expansion", false);
+            // A parser that is used again would otherwise remember every element name that it has seen.
+            factory.setFeature("jdk.xml.resetSymbolTable", true);
             factory.setAttribute("jdk.xml.maxElementDepth", "64");
             DocumentBuilder builder = factory.newDocumentBuilder();
             builder.setErrorHandler(new DefaultHandler());
-            return new XmlElement(
-                    builder.parse(new InputSource(new StringReader(xml))).getDocumentElement());
-        } catch (SAXException | IOException malformed) {
-            return MISSING;
+            return builder;
         } catch (ParserConfigurationException impossible) {
             throw new IllegalStateException(impossible);
         }

@@ -70,19 +70,29 @@ final class StatisticsTest {
     @Test
     void aGuestsFiguresAreWithdrawnWhenItStopsReporting() {
         GuestMemory memory = new GuestMemory();
-        memory.accept(report(1_000_000 - 3600), NOW);
-        assertThat(memory.reporting(NOW, 10)).as("an hour old at first sight").isFalse();
-        memory.accept(report(17), NOW);
-        assertThat(memory.reporting(NOW.plusSeconds(20), 10))
-                .as("new, whatever the clocks say")
-                .isTrue();
-        assertThat(memory.reporting(NOW, 0)).as("polling is off").isFalse();
-        memory.accept(report(17), NOW.plusSeconds(40));
-        assertThat(memory.reporting(NOW.plusSeconds(40), 10)).isFalse();
+        memory.accept(report(1_000_000 - 3600, 50), NOW, 10);
+        assertThat(memory.reporting()).as("an hour old at first sight").isFalse();
+        memory.accept(report(17, 50), NOW, 10);
+        assertThat(memory.reporting()).as("new, whatever the clocks say").isTrue();
+        memory.accept(report(17, 50), NOW.plusSeconds(40), 10);
+        assertThat(memory.reporting()).isFalse();
+        memory.accept(report(18, 50), NOW.plusSeconds(50), 0);
+        assertThat(memory.reporting()).as("polling is off").isFalse();
     }
 
-    private static MemoryReading report(long epochSeconds) {
-        return Statistics.memory(new Parameters(Map.of("balloon.last-update", epochSeconds)));
+    @Test
+    void memoryThatMovesIsReadEachSample() {
+        GuestMemory memory = new GuestMemory();
+        memory.accept(report(1, 50), NOW, 10);
+        memory.accept(report(2, 50), NOW, 10);
+        assertThat(List.of(3L, 4L)).map(memory::worthReading).containsExactly(false, true);
+        memory.accept(report(3, 49), NOW, 10);
+        assertThat(List.of(5L, 6L)).map(memory::worthReading).containsExactly(true, true);
+    }
+
+    private static MemoryReading report(long epochSeconds, long usable) {
+        return Statistics.memory(new Parameters(
+                Map.of("balloon.last-update", epochSeconds, "balloon.available", 100L, "balloon.usable", usable)));
     }
 
     @Provide
