@@ -10,7 +10,7 @@ const AGENTS = `instance:virtdrift_agent:up{${HOST}}`;
 const FINDING_COLORS = {
   anomalous: 'orange',
   bursting: 'yellow',
-  noisy_neighbour: 'dark-orange',
+  noisy_neighbour: 'super-light-red',
   unobservable: 'purple',
   starved: 'red',
   io_error: 'dark-red',

@@ -22,11 +22,11 @@ export default dashboard({
     'Can I trust this?': [
       shared.readingAge('Oldest reading', HOST),
       stat({
-        title: 'Agents on settings',
+        title: 'Fleet figures from',
         description:
-          'Agents that take the size of the fleet from their settings, because Prometheus gives them no figures.',
-        expr: `sum(virtdrift_hint_source_info{${HOST},fleet="settings"} or 0 * ${SOURCE})`,
-        thresholds: shared.anyIs('blue'),
+          'An agent takes the size of the fleet from its settings while Prometheus gives it none. One such agent is enough to show here.',
+        expr: `max(virtdrift_hint_source_info{${HOST},fleet="settings"} or 0 * ${SOURCE})`,
+        mappings: words({ 0: ['Prometheus', 'green'], 1: ['settings', 'blue'] }),
         width: 4,
       }),
       shared.dataKind(),
@@ -67,6 +67,7 @@ export default dashboard({
           ),
         },
         unit: 'percentunit',
+        max: 1,
         links: HOST_OF_LINE,
         width: 8,
       }),
@@ -111,7 +112,7 @@ export default dashboard({
         title: 'Candidates, K',
         description: "The network's K for bursts and for calm, and the one in force: each the median of the agents.",
         lines: {
-          '{{mode}}': median('virtdrift_hint_candidates', 'by (mode) '),
+          'for {{mode}}': median('virtdrift_hint_candidates', 'by (mode) '),
           'in force': median('virtdrift_hint_candidates_in_force'),
           'available hosts': median('virtdrift_hint_fleet_available_nodes'),
         },

@@ -5,8 +5,9 @@ const line = (label) => `\${__field.labels.${label}:percentencode}`;
 
 function link(title, uid, valueOf, labels) {
   const variables = labels.map((label) => `var-${label}=${valueOf(label)}`);
+  // The name goes last, so that nothing in it can cut off the other parameters.
   const kept = ['${datasource:queryparam}', '${job:queryparam}', '${__url_time_range}'];
-  return [{ title, url: `/d/${uid}?${[...variables, ...kept].join('&')}` }];
+  return [{ title, url: `/d/${uid}?${[...kept, ...variables].join('&')}` }];
 }
 
 const toVm = (valueOf) => link('Open this VM', 'virtdrift-vm', valueOf, ['instance', 'domain']);

@@ -127,6 +127,7 @@ export function table({ title, description, rows, key, columns, sortBy, empty, w
       ...(label ? {} : { unit: 'none' }),
       ...(width ? { 'custom.width': width } : {}),
       ...(field.thresholds || field.mappings ? { 'custom.cellOptions': { type: 'color-text' } } : {}),
+      ...(field.mappings || field.unit === 'dateTimeFromNow' ? { 'custom.align': 'left' } : {}),
       noValue: '–',
       ...field,
     }),

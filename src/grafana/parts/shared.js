@@ -11,7 +11,7 @@ const TROUBLE_WORDS = words({
   1: ['new normal', 'blue'],
   2: ['burst', 'yellow'],
   3: ['anomalous', 'orange'],
-  4: ['noisy neighbour', 'dark-orange'],
+  4: ['noisy neighbour', 'super-light-red'],
   5: ['unobservable', 'purple'],
   6: ['starved', 'red'],
   7: ['memory leak', 'red'],
