@@ -1,6 +1,7 @@
 package io.virtdrift.app.terminal;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.virtdrift.model.Text;
 import io.virtdrift.model.UnavailableException;
 import java.io.PrintWriter;
@@ -16,10 +17,8 @@ public final class CsvOutput implements AutoCloseable {
     private final PrintWriter out;
     private final Progress progress;
     private final StringWriter block = new StringWriter();
-    private final CsvWriter csv = CsvWriter.builder()
-            .lineDelimiter(de.siegmar.fastcsv.writer.LineDelimiter.LF)
-            .bufferSize(0)
-            .build(block);
+    private final CsvWriter csv =
+            CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(0).build(block);
     private boolean readerLeft;
 
     public CsvOutput(PrintWriter out, Progress progress, String... header) {

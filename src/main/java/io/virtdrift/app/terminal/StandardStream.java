@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** What this process's output is connected to. The JDK cannot tell this for one stream alone. */
-enum StandardStream {
+public enum StandardStream {
     OUT("/dev/fd/1"),
     ERR("/dev/fd/2");
 
@@ -19,7 +19,7 @@ enum StandardStream {
         this.path = path;
     }
 
-    boolean isTerminal() {
+    public boolean isTerminal() {
         try {
             return Path.of(path).toRealPath().toString().matches("/dev/(pts/|tty|console).*");
         } catch (IOException noDevice) {

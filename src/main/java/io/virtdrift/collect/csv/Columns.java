@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** What each column of a table is: the time, a metric, or something to leave out. */
 final class Columns {
     static final int MOST_METRICS = 1000;
+    private static final int LEAST_EPOCH_DIGITS = 9;
     private static final Pattern ROW_NUMBER_NAME = Pattern.compile("(?i)|index|#|Unnamed: \\d+");
     private static final Pattern CLOCK = Pattern.compile("\\d{1,2}:\\d\\d.*");
 
@@ -76,11 +77,7 @@ final class Columns {
                         .filter(column -> startsWith(column, Times::isDate))
                         .findFirst())
                 .or(() -> named.stream().findFirst())
-                .orElseGet(() -> isRowNumber(0)
-                                && head.header().width() > 2
-                                && head.column(0).contains("0")
-                        ? 1
-                        : 0);
+                .orElseGet(() -> isRowNumber(0) && startsWith(0, cell -> cell.length() < LEAST_EPOCH_DIGITS) ? 1 : 0);
     }
 
     private boolean startsWith(int column, Predicate<String> kind) {
@@ -96,7 +93,9 @@ final class Columns {
         List<String> cells = head.column(column).stream()
                 .filter(cell -> !Numbers.isMissing(cell))
                 .toList();
-        boolean isText = cells.size() > 1 && cells.stream().noneMatch(Numbers::isNumber);
+        boolean isText = cells.size() > 1
+                && Feature.named(head.header().cell(column)).isEmpty()
+                && cells.stream().noneMatch(Numbers::isNumber);
         boolean isPadding = cells.isEmpty() && head.header().cell(column).isEmpty();
         boolean isTimeAgain = head.header().cell(column).equalsIgnoreCase("timestamp")
                 || head.header().cell(column).equalsIgnoreCase("epoch");
@@ -111,6 +110,12 @@ final class Columns {
         return time;
     }
 
+    /** False if the time column was only taken for one because of its position. */
+    boolean isTimeCertain() {
+        return Head.namesTime(head.header().cell(time))
+                || startsWith(time, cell -> Times.isDate(cell) || cell.matches("\\d{" + LEAST_EPOCH_DIGITS + "}.*"));
+    }
+
     String timeOf(Row row) {
         return clock < 0 ? row.cell(time) : row.cell(time) + " " + row.cell(clock);
     }
@@ -123,14 +128,16 @@ final class Columns {
         return texts;
     }
 
-    /** The metrics' names, each made unique. A feature's name is put in its usual letter case. */
+    /** The metrics' names, each made unique. A feature's name is put in its usual spelling. */
     List<String> names() {
         Set<String> names = new LinkedHashSet<>();
         for (int column : metrics) {
             String cell = head.header().cell(column);
             String name = cell.isEmpty()
                     ? "column " + (column + 1)
-                    : Feature.named(cell).map(Feature::metric).orElse(cell);
+                    : Feature.named(cell.replaceAll("[ .-]+", "_"))
+                            .map(Feature::metric)
+                            .orElse(cell);
             while (!names.add(name)) {
                 name += " (column " + (column + 1) + ")";
             }

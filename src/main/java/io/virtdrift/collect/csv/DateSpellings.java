@@ -55,6 +55,7 @@ final class DateSpellings {
             }
         }
         all.add(spelling(start("uuuuMMdd"), "HHmmss", null));
+        all.add(spelling(start("uuuuMMddHHmmss"), "HHmmss", null));
         return List.copyOf(all);
     }
 
@@ -74,13 +75,7 @@ final class DateSpellings {
         if (clock.startsWith("h")) {
             date.appendPattern("[ ][\u202f]a");
         }
-        date.appendPattern("[ ]['UTC']['GMT'][")
-                .parseLenient()
-                .appendOffset("+HH:mm", "Z")
-                .optionalEnd()
-                .optionalStart()
-                .appendOffset("+HHMM", "Z")
-                .optionalEnd();
+        date.appendPattern("[ ]['UTC']['GMT'][XXX][XX][X]");
         return new Spelling(date.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT), order);
     }
 }

@@ -14,6 +14,7 @@ record Head(char separator, Row header, List<Row> rows) {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MOST_TITLE_ROWS = 100;
     private static final int ROWS = 300;
+    private static final Pattern REMARK = Pattern.compile("(?is)# .*|```|(grand )?totals?|sum|average|mean");
     private static final Pattern TIME_NAME = Pattern.compile(
             "(?i)[#@_ ]*(time[ _]?stamp|date[ _/]?time|time|date|ts|epoch|unix[ _]?time)([ _](utc|s|ms|seconds|millis)| ?[(\\[].*)?");
 
@@ -85,6 +86,12 @@ record Head(char separator, Row header, List<Row> rows) {
         return row.cells().stream().noneMatch(cell -> Times.isTime(cell) || Numbers.isNumber(cell));
     }
 
+    private static boolean isRemark(String firstCell) {
+        return !firstCell.isEmpty()
+                && !Character.isDigit(firstCell.charAt(0))
+                && REMARK.matcher(firstCell).matches();
+    }
+
     /** The cells of one column. */
     List<String> column(int column) {
         return rows.stream()
@@ -93,10 +100,10 @@ record Head(char separator, Row header, List<Row> rows) {
                 .toList();
     }
 
-    /** False for what is above the data, for comments, and for the header again where files were joined. */
+    /** False for what is above the data, for remarks and totals, and for the header again where files were joined. */
     boolean holdsSample(Row row) {
         return row.line() >= (rows.isEmpty() ? header.line() + 1 : rows.get(0).line())
-                && !row.cell(0).startsWith("# ")
+                && !isRemark(row.cell(0))
                 && !row.cells().equals(header.cells());
     }
 }

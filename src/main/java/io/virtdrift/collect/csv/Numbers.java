@@ -5,11 +5,12 @@ import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the numbers of one file. The first cell that shows its decimal mark settles it for the rest. */
+/**
+ * Reads the numbers of one file. The first cell that shows its decimal mark settles it for the rest. It scans by hand,
+ * because regular expressions made a formatted export five times as slow as a plain one.
+ */
 final class Numbers {
     private static final Set<String> MISSING = Set.of(
             "nan",
@@ -33,13 +34,11 @@ final class Numbers {
             "∞",
             "-∞");
     private static final int MOST_CHARS = 400;
-    /** Spaces of three widths and apostrophes only ever group thousands. */
-    private static final Pattern GROUPING = Pattern.compile("(?<=\\d)[\\h'’](?=\\d{3}(?!\\d))");
-
-    private static final Pattern FORMATTED = Pattern.compile("([-+]?)([\\d.,]*\\d[\\d.,]*)([eE][-+]?\\d{1,3})?(.*)");
-    private static final Pattern SPACE = Pattern.compile("\\h");
-    private static final Pattern WITH_POINT = Pattern.compile("(?:\\d*|[1-9]\\d{0,2}(?:,\\d{3})+)(?:\\.\\d*)?");
-    private static final Pattern WITH_COMMA = Pattern.compile("(?:\\d*|[1-9]\\d{0,2}(?:\\.\\d{3})+)(?:,\\d*)?");
+    private static final int MOST_EXPONENT_DIGITS = 3;
+    private static final String SIGNS = "+-−";
+    private static final String SPACES = " \u00a0\u2009\u202f";
+    /** These only ever group thousands. */
+    private static final String GROUPERS = SPACES + "'’";
 
     private final boolean commaSeparated;
     private @Nullable DecimalMark mark;
@@ -64,68 +63,132 @@ final class Numbers {
 
     /** A finite number, or NaN for a missing one. */
     double parse(String cell) throws CellException {
-        double value = isPlain(cell) ? Double.parseDouble(cell) : parseFormatted(cell);
-        return Double.isFinite(value) ? value : Double.NaN;
-    }
-
-    private boolean isPlain(String cell) {
-        int digits = 0;
-        int points = 0;
-        for (int at = cell.startsWith("-") ? 1 : 0; at < cell.length(); at++) {
-            char next = cell.charAt(at);
-            if (next == '.') {
-                points++;
-            } else if (next >= '0' && next <= '9') {
-                digits++;
-            } else {
-                return false;
-            }
+        int start = isOneOf(SIGNS, cell, 0) ? 1 : 0;
+        int end = endOfDigits(cell, start);
+        if (end == start || cell.length() > MOST_CHARS) {
+            return parseWord(cell);
         }
-        return digits > 0 && digits < MOST_CHARS && (points == 0 || (points == 1 && mark == DecimalMark.POINT));
+        int unitStart = endOfExponent(cell, end);
+        BigDecimal factor =
+                UnitSuffix.factor(cell.substring(isOneOf(SPACES, cell, unitStart) ? unitStart + 1 : unitStart));
+        if (factor == null) {
+            throw notANumber();
+        }
+        String plain = withPoint(cell.substring(start, end)).concat(cell.substring(end, unitStart));
+        // In decimal arithmetic, 7% is exactly the 0.07 of an unformatted export.
+        double size = unitStart == cell.length()
+                ? Double.parseDouble(plain)
+                : new BigDecimal(plain).multiply(factor).doubleValue();
+        if (!Double.isFinite(size)) {
+            return Double.NaN;
+        }
+        return start == 0 || cell.charAt(0) == '+' ? size : -size;
     }
 
-    private double parseFormatted(String cell) throws CellException {
+    private static double parseWord(String cell) throws CellException {
         if (isMissing(cell)) {
             return Double.NaN;
         }
         if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
             return Boolean.parseBoolean(cell) ? 1 : 0;
         }
-        Matcher parts =
-                FORMATTED.matcher(GROUPING.matcher(cell.replace('−', '-')).replaceAll(""));
-        if (cell.length() > MOST_CHARS || !parts.matches()) {
-            throw notANumber();
+        throw notANumber();
+    }
+
+    /** Past the digits and the marks among them; {@code start} if there is no digit. */
+    private static int endOfDigits(String cell, int start) {
+        int end = start;
+        boolean anyDigit = false;
+        while (end < cell.length()) {
+            char next = cell.charAt(end);
+            if (isDigit(cell, end)) {
+                anyDigit = true;
+            } else if (next != '.'
+                    && next != ','
+                    && !(anyDigit && isOneOf(GROUPERS, cell, end) && digitsAt(cell, end + 1) == 3)) {
+                break;
+            }
+            end++;
         }
-        double factor = UnitSuffix.factor(SPACE.matcher(parts.group(4)).replaceAll(""));
-        if (Double.isNaN(factor)) {
-            throw notANumber();
+        return anyDigit ? end : start;
+    }
+
+    private static int endOfExponent(String cell, int start) {
+        if (!isOneOf("eE", cell, start)) {
+            return start;
         }
-        String plain = parts.group(1) + withPoint(parts.group(2)) + Objects.requireNonNullElse(parts.group(3), "");
-        // In decimal arithmetic, 7% is exactly the 0.07 of an unformatted export.
-        return factor == 1
-                ? Double.parseDouble(plain)
-                : new BigDecimal(plain).multiply(BigDecimal.valueOf(factor)).doubleValue();
+        int first = isOneOf("+-", cell, start + 1) ? start + 2 : start + 1;
+        int digits = digitsAt(cell, first);
+        return digits == 0 || digits > MOST_EXPONENT_DIGITS ? start : first + digits;
     }
 
     private String withPoint(String digits) throws CellException {
-        boolean fitsPoint = WITH_POINT.matcher(digits).matches();
-        boolean fitsComma = WITH_COMMA.matcher(digits).matches();
-        boolean hasComma = digits.contains(",");
-        if (!fitsPoint && !fitsComma) {
+        int whole = digitsAt(digits, 0);
+        if (whole == digits.length()) {
+            return digits;
+        }
+        char first = digits.charAt(whole);
+        if (mark != null
+                && first == (mark == DecimalMark.POINT ? '.' : ',')
+                && whole + 1 + digitsAt(digits, whole + 1) == digits.length()) {
+            return digits.replace(',', '.');
+        }
+        String underPoint = ungrouped(digits, '.');
+        String underComma = ungrouped(digits, ',');
+        if (underPoint == null && underComma == null) {
             throw notANumber();
         }
-        if (mark == null && (hasComma || digits.contains("."))) {
-            if (fitsPoint && fitsComma && (hasComma || !commaSeparated)) {
+        if (mark == null && !Objects.equals(underPoint, underComma)) {
+            if (underPoint != null && underComma != null && (first == ',' || !commaSeparated)) {
                 throw CellException.ambiguous(
                         "could have decimals or thousands; add --decimal-mark=point or --decimal-mark=comma");
             }
-            mark = fitsPoint ? DecimalMark.POINT : DecimalMark.COMMA;
+            mark = underPoint != null ? DecimalMark.POINT : DecimalMark.COMMA;
         }
-        if (mark == DecimalMark.COMMA ? !fitsComma : !fitsPoint) {
-            throw CellException.unreadable("does not use the decimal " + (fitsComma ? "point" : "comma")
+        String plain = mark == DecimalMark.COMMA ? underComma : underPoint;
+        if (plain == null) {
+            throw CellException.unreadable("does not use the decimal " + (underPoint == null ? "point" : "comma")
                     + " that this file is read with; use one mark throughout, and name it with --decimal-mark");
         }
-        return mark == DecimalMark.COMMA ? digits.replace(".", "").replace(',', '.') : digits.replace(",", "");
+        return plain;
+    }
+
+    /** The number with a point and no grouping, if {@code decimal} is its mark; null if that cannot be. */
+    private static @Nullable String ungrouped(String digits, char decimal) {
+        int at = digitsAt(digits, 0);
+        StringBuilder plain = new StringBuilder().append(digits, 0, at);
+        if (at < digits.length() && digits.charAt(at) != decimal) {
+            char grouper = digits.charAt(at);
+            if (at == 0 || at > 3 || digits.charAt(0) == '0') {
+                return null;
+            }
+            for (; at < digits.length() && digits.charAt(at) == grouper && digitsAt(digits, at + 1) == 3; at += 4) {
+                plain.append(digits, at + 1, at + 4);
+            }
+        }
+        if (at == digits.length()) {
+            return plain.toString();
+        }
+        boolean isFraction = digits.charAt(at) == decimal && at + 1 + digitsAt(digits, at + 1) == digits.length();
+        return isFraction
+                ? plain.append('.').append(digits, at + 1, digits.length()).toString()
+                : null;
+    }
+
+    private static int digitsAt(String text, int start) {
+        int end = start;
+        while (isDigit(text, end)) {
+            end++;
+        }
+        return end - start;
+    }
+
+    private static boolean isDigit(String text, int at) {
+        return at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9';
+    }
+
+    private static boolean isOneOf(String characters, String text, int at) {
+        return at < text.length() && characters.indexOf(text.charAt(at)) >= 0;
     }
 
     private static CellException notANumber() {

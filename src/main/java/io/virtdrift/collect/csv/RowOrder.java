@@ -1,6 +1,7 @@
 package io.virtdrift.collect.csv;
 
 import io.virtdrift.model.BadInputException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,9 @@ final class RowOrder {
                 throw new BadInputException(file + " holds several series, told apart by " + columns.describe(column)
                         + "; keep the rows of one VM, with each metric in a column of its own");
             }
+        }
+        if (!columns.isTimeCertain() && (backward > 0 || Arrays.stream(times).allMatch(time -> time <= 1))) {
+            throw new BadInputException(file + " has no column of times; add one, or name it timestamp");
         }
         if (Math.min(forward, backward) > MOST_STRAY_STEPS) {
             throw new BadInputException(

@@ -1,5 +1,6 @@
 package io.virtdrift.collect.csv;
 
+import io.virtdrift.collect.Recording;
 import io.virtdrift.model.UnavailableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Streams the samples of a table of {@code timestamp,<column>,...}, oldest first, in constant memory. It takes the
  * table as Grafana, pandas and spreadsheets export it, and throws {@link BadInputException} with line and column.
  */
-public final class SampleFile implements AutoCloseable {
+public final class SampleFile implements Recording {
     private final Input input;
     private final Head head;
     private final List<String> names;
@@ -48,12 +49,12 @@ public final class SampleFile implements AutoCloseable {
         }
     }
 
-    /** The file's name, for messages. */
+    @Override
     public String name() {
         return input.name();
     }
 
-    /** The names of the columns of numbers: at least one, and no two alike. */
+    @Override
     public List<String> columns() {
         return names;
     }
@@ -63,7 +64,7 @@ public final class SampleFile implements AutoCloseable {
         return textColumns;
     }
 
-    /** Moves to the next sample; false at the end. */
+    @Override
     public boolean next() {
         if (reversed == null) {
             return readRow();
@@ -91,12 +92,12 @@ public final class SampleFile implements AutoCloseable {
         return false;
     }
 
-    /** To the millisecond. It may repeat, or step back where the file's clock did. */
+    @Override
     public double epochSeconds() {
         return sample.epochSeconds;
     }
 
-    /** One for each of {@link #columns}: finite, or NaN for missing. The array is reused. */
+    @Override
     public double[] values() {
         return sample.values;
     }
@@ -106,7 +107,7 @@ public final class SampleFile implements AutoCloseable {
         return sample.line;
     }
 
-    /** From 0 to 1, or NaN if the length is unknown. */
+    @Override
     public double doneRatio() {
         return reversed == null ? input.readRatio() : reversed.poppedRatio();
     }

@@ -2,6 +2,7 @@ package io.virtdrift.collect.csv;
 
 import io.virtdrift.collect.csv.Conventions.DateOrder;
 import io.virtdrift.collect.csv.DateSpellings.Spelling;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -11,11 +12,12 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the times of one file. The first date that shows the order of day and month settles it for the rest. */
-final class Times {
+public final class Times {
     private static final Pattern COUNT = Pattern.compile("\\d{1,20}(?:[.,]\\d{0,20})?(?:[eE]\\+?\\d{1,2})?");
     private static final Pattern DIGITS_ONLY_DATE = Pattern.compile("20\\d{12}");
     private static final int MOST_CHARS = 64;
@@ -45,6 +47,16 @@ final class Times {
                 && counts[0] > SPREADSHEET_DAY_OF_1970
                 && counts[0] < SPREADSHEET_DAY_OF_2100
                 && Math.abs(counts[1] - counts[0]) < 0.1;
+    }
+
+    /** One time on its own, spelled in any way that a file may spell it and that leaves no doubt. */
+    public static Optional<Instant> instant(String text, ZoneId zone) {
+        try {
+            double epochSeconds = new Times(new Conventions(null, null, zone, List.of()), List.of()).parse(text);
+            return Optional.of(Instant.ofEpochMilli(Math.round(epochSeconds * 1e3)));
+        } catch (CellException unreadable) {
+            return Optional.empty();
+        }
     }
 
     static boolean isTime(String cell) {

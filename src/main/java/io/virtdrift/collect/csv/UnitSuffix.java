@@ -1,21 +1,24 @@
 package io.virtdrift.collect.csv;
 
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The units that Grafana and spreadsheets write after a formatted number. */
 final class UnitSuffix {
-    private static final Map<String, Double> FACTORS = factors();
+    private static final Map<String, BigDecimal> FACTORS = factors();
 
     private UnitSuffix() {}
 
-    /** What turns a value with this suffix into its base unit, or NaN if it is none that we know. */
-    static double factor(String suffix) {
-        return FACTORS.getOrDefault(suffix, Double.NaN);
+    /** What turns a value with this suffix into its base unit, or null if it is none that we know. */
+    static @Nullable BigDecimal factor(String suffix) {
+        return FACTORS.get(suffix);
     }
 
-    private static Map<String, Double> factors() {
+    private static Map<String, BigDecimal> factors() {
         Map<String, Double> factors = new HashMap<>();
         List<String> bases = List.of(
                 "", "B", "b", "B/s", "b/s", "Bps", "bps", "bit/s", "p/s", "pps", "Hz", "W", "io/s", "iops", "ops",
@@ -36,6 +39,9 @@ final class UnitSuffix {
             factors.put(word, seconds);
             factors.put(word + "s", seconds);
         });
-        return Map.copyOf(factors);
+        return factors.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey,
+                        unit -> BigDecimal.valueOf(unit.getValue()).stripTrailingZeros()));
     }
 }

@@ -18,7 +18,6 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -49,22 +48,17 @@ public final class PrometheusClient {
 
     /** An instant query, at the server's present time. */
     public List<Series> query(String promql) throws QueryException {
-        return get("query", promql, "");
+        return get(promql, "");
     }
 
     /** An instant query at a given time. A range selector such as {@code up[1h]} gives the raw samples. */
     public List<Series> query(String promql, Instant at) throws QueryException {
-        return get("query", promql, "&time=" + at);
+        return get(promql, "&time=" + at);
     }
 
-    /** A range query. Prometheus allows 11,000 steps. */
-    public List<Series> queryRange(String promql, Instant start, Instant end, Duration step) throws QueryException {
-        return get("query_range", promql, "&start=" + start + "&end=" + end + "&step=" + step.toMillis() + "ms");
-    }
-
-    private List<Series> get(String call, String promql, String parameters) throws QueryException {
+    private List<Series> get(String promql, String parameters) throws QueryException {
         long deadlineNanos = System.nanoTime() + endpoint.timeout().toNanos();
-        String url = endpoint.url().toString().replaceFirst("/+$", "") + "/api/v1/" + call + "?query="
+        String url = endpoint.url().toString().replaceFirst("/+$", "") + "/api/v1/query?query="
                 + URLEncoder.encode(promql, UTF_8) + parameters;
         HttpURLConnection connection = null;
         try {

@@ -5,9 +5,11 @@ import java.util.List;
 /** What goes wrong, and when. Times are seconds since the launch, so it plays the same at any hour. */
 final class Script {
     /** The faults return in rounds, on two VMs in turn. No day is a whole number of rounds, so they make no daily habit. */
-    static final double ROUND_SECONDS = 37 * 60;
+    private static final double ROUND_SECONDS = 37 * 60;
 
     private static final double BURST_PERIOD_SECONDS = 173;
+    private static final int FAULTS_BEFORE_REBUILDS = 3;
+    private static final double REBUILD_DELAY_SECONDS = 480;
 
     /** Changes a load; {@code progress} runs from 0 to 1 through the fault. */
     private interface Effect {
@@ -30,8 +32,8 @@ final class Script {
         faults = switch (part.name()) {
             case "db-1" -> List.of(once(-31, 14, Script::slowDisk), inRounds(0, -9, 16, Script::slowDisk));
             case "db-2" -> List.of(once(-20, 18, Script::scan), inRounds(1, -9, 16, Script::slowDisk));
-            case "cache-1" -> List.of(inRounds(0, -14, 36, Script::leak));
-            case "cache-2" -> List.of(inRounds(1, -14, 36, Script::leak));
+            case "cache-1" -> List.of(inRounds(0, -20, 42, Script::leak));
+            case "cache-2" -> List.of(inRounds(1, -20, 42, Script::leak));
             case "build-1" -> List.of(once(-7, 12, Script::spin), inRounds(0, 0.75, 10, Script::spin));
             case "web-1" -> List.of(once(-7, 12, Script::starve), inRounds(0, 0.75, 10, Script::starve));
             case "build-2" -> List.of(inRounds(1, 0.75, 10, Script::spin));
@@ -46,6 +48,21 @@ final class Script {
         for (Fault fault : faults) {
             fault.apply(load, seconds);
         }
+    }
+
+    /**
+     * How often the VM has been replaced by a new one. The detector rightly stops reporting what happens every hour, so
+     * a VM that has had its fault a few times is rebuilt after each, and a fresh model meets the next.
+     */
+    int rebuilds(double seconds) {
+        for (Fault fault : faults) {
+            if (fault.periodSeconds() == 2 * ROUND_SECONDS) {
+                double sinceFirstEnd = seconds - fault.startSeconds() - fault.lengthSeconds() - REBUILD_DELAY_SECONDS;
+                return Math.max(
+                        0, (int) Math.floor(sinceFirstEnd / fault.periodSeconds()) + 2 - FAULTS_BEFORE_REBUILDS);
+            }
+        }
+        return 0;
     }
 
     private static Fault once(double startHours, double minutes, Effect effect) {

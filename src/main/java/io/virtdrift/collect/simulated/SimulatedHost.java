@@ -18,12 +18,12 @@ public final class SimulatedHost implements Source {
     private static final int LONG_STEP_SECONDS = 90;
     private static final int RECENT_SECONDS = 3600;
     private static final int RECENT_STEP_SECONDS = 15;
-    private static final int LAST_SECONDS = 30;
-    /** The extra VMs were started late enough to live only so many steps, each and in all. That bounds the time to start. */
-    private static final int MOST_EXTRA_STEPS = 600;
+    /** The readings of all VMs together that are lived second by second. A small host spends its last hour so. */
+    private static final int ONE_SECOND_READINGS = 60_000;
+    /** The extra VMs were started late enough to live only so many longer steps, each and in all. That bounds the time to start. */
+    private static final int MOST_EXTRA_STEPS = 400;
 
-    private static final int MOST_EXTRA_STEPS_IN_ALL = 100_000;
-    private static final int FIRST_SHORT_LIVED_NUMBER = 20_000;
+    private static final int MOST_EXTRA_STEPS_IN_ALL = 65_000;
 
     private final int size;
     private final long seed;
@@ -32,9 +32,10 @@ public final class SimulatedHost implements Source {
     private final Moment launch;
     private final int named;
     private final List<SimulatedVm> vms = new ArrayList<>();
+    private final int[] generations = new int[Part.CAST.size()];
     private final Hardware hardware;
     private double latestSeconds = -PAST_SECONDS;
-    private int generation;
+    private int replacements;
 
     public SimulatedHost(int size, long seed, Duration sampleInterval, Duration warmUp, Moment launch) {
         this.size = size;
@@ -49,9 +50,13 @@ public final class SimulatedHost implements Source {
 
     /** Hands over the readings from days ago until the launch. Call it once, before {@link #read}. */
     public void livePast(Consumer<Readings> engine) {
-        int[] times = IntStream.iterate(-PAST_SECONDS, seconds -> seconds < 0, seconds -> seconds + stepAfter(seconds))
+        int lastSeconds =
+                Math.min(RECENT_SECONDS, ONE_SECOND_READINGS / size / RECENT_STEP_SECONDS * RECENT_STEP_SECONDS);
+        int[] times = IntStream.iterate(
+                        -PAST_SECONDS, seconds -> seconds < 0, seconds -> seconds + stepAfter(seconds, lastSeconds))
                 .toArray();
-        int extraSteps = Math.min(MOST_EXTRA_STEPS, 1 + MOST_EXTRA_STEPS_IN_ALL / Math.max(1, size - named));
+        int extraSteps =
+                lastSeconds + Math.min(MOST_EXTRA_STEPS, 1 + MOST_EXTRA_STEPS_IN_ALL / Math.max(1, size - named));
         for (int step = 0; step < times.length; step++) {
             if (step == times.length - extraSteps) {
                 startVmsUpTo(size);
@@ -60,11 +65,11 @@ public final class SimulatedHost implements Source {
         }
     }
 
-    private static int stepAfter(int seconds) {
+    private static int stepAfter(int seconds, int lastSeconds) {
         if (seconds < -RECENT_SECONDS) {
             return LONG_STEP_SECONDS;
         }
-        return seconds < -LAST_SECONDS ? RECENT_STEP_SECONDS : 1;
+        return seconds < -lastSeconds ? RECENT_STEP_SECONDS : 1;
     }
 
     private void startVmsUpTo(int count) {
@@ -79,7 +84,7 @@ public final class SimulatedHost implements Source {
         double seconds = now.secondsSince(launch);
         double stepSeconds = seconds - latestSeconds;
         latestSeconds = seconds;
-        replaceShortLived(seconds);
+        replaceVms(seconds);
         List<VmReading> readings = new ArrayList<>(vms.size());
         for (SimulatedVm vm : vms) {
             readings.add(vm.step(now, seconds, stepSeconds));
@@ -89,16 +94,18 @@ public final class SimulatedHost implements Source {
                 now, true, readings, hardware.pools(seconds), hardware.reading(), hardware.ingress(now), null);
     }
 
-    /** At the launch, the one that is running has lived three tenths of its life. */
-    private void replaceShortLived(double seconds) {
-        int due = Math.max(0, (int) Math.floor(seconds / shortLifeSeconds + 1.3));
-        for (int number = 0; due != generation && number < named; number++) {
+    private void replaceVms(double seconds) {
+        for (int number = 0; number < named; number++) {
             Part part = Part.CAST.get(number);
-            if (part.fate() == Part.Fate.SHORT_LIVED) {
-                vms.set(number, new SimulatedVm(part, FIRST_SHORT_LIVED_NUMBER + due, seed, intervalSeconds));
+            // At the launch, the short-lived VM has lived three tenths of its life.
+            int due = part.fate() == Part.Fate.SHORT_LIVED
+                    ? (int) Math.floor(seconds / shortLifeSeconds + 1.3)
+                    : vms.get(number).rebuilds(seconds);
+            if (due > generations[number]) {
+                generations[number] = due;
+                vms.set(number, new SimulatedVm(part, size + replacements++, seed, intervalSeconds));
             }
         }
-        generation = due;
     }
 
     @Override

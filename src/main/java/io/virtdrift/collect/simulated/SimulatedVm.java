@@ -43,6 +43,10 @@ final class SimulatedVm {
         cadence = new Cadence(intervalSeconds, noise.at(1));
     }
 
+    int rebuilds(double seconds) {
+        return script.rebuilds(seconds);
+    }
+
     Role role() {
         return part.role();
     }

@@ -1,0 +1,73 @@
+package io.virtdrift.app.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import io.virtdrift.model.BadInputException;
+import io.virtdrift.model.UnavailableException;
+import io.virtdrift.serve.page.PageFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The page that {@code replay --report} writes. It holds all that it needs, and loads nothing. */
+public final class ReportFile {
+    private static final Pattern PLACE = Pattern.compile("\\{\\{([\\w.]+)}}");
+
+    private final Path file;
+
+    /** Refuses a path that cannot work, so that a long replay is not wasted. */
+    public ReportFile(Path file) {
+        // A data file that is named here by mistake must not be overwritten.
+        if (!file.toString().matches("(?is).*\\.html?") || Files.isDirectory(file)) {
+            throw new BadInputException("--report is " + file + "; name a file that ends in .html");
+        }
+        Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new BadInputException("--report is " + file + ", but " + folder
+                    + " is not a folder that this user can write to; choose another");
+        }
+        this.file = file;
+    }
+
+    /** An earlier report is replaced only by a whole one. */
+    public void write(Backtest backtest) {
+        // Gson escapes angle brackets, so no name can end the script that holds the data.
+        String data = new Gson().toJson(backtest.finish());
+        String page = PLACE.matcher(resource("report.html"))
+                .replaceAll(place ->
+                        Matcher.quoteReplacement(place.group(1).equals("data") ? data : resource(place.group(1))));
+        Path partial = file.resolveSibling("." + UUID.randomUUID() + ".partial");
+        try {
+            try {
+                Files.write(partial, page.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+                Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(partial);
+            }
+        } catch (IOException failure) {
+            throw new UnavailableException(
+                    "cannot write " + file + " (" + failure.getMessage() + "); check that the disk is not full",
+                    failure);
+        }
+    }
+
+    private static String resource(String name) {
+        if (PageFiles.has(name)) {
+            return PageFiles.text(name);
+        }
+        try (InputStream bytes = Objects.requireNonNull(ReportFile.class.getResourceAsStream(name), name)) {
+            return new String(bytes.readAllBytes(), UTF_8);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package io.virtdrift.collect.prometheus;
+
+import static io.virtdrift.collect.prometheus.ExporterMetric.AVAILABLE_BYTES;
+import static io.virtdrift.collect.prometheus.ExporterMetric.CPU_SECONDS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.GUEST_REPORTED_AT;
+import static io.virtdrift.collect.prometheus.ExporterMetric.JOB_MEMORY_BYTES;
+import static io.virtdrift.collect.prometheus.ExporterMetric.JOB_TYPE;
+import static io.virtdrift.collect.prometheus.ExporterMetric.MAJOR_FAULTS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.MEMORY_BYTES;
+import static io.virtdrift.collect.prometheus.ExporterMetric.READ_BYTES;
+import static io.virtdrift.collect.prometheus.ExporterMetric.READ_REQUESTS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.READ_SECONDS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.RECEIVE_BYTES;
+import static io.virtdrift.collect.prometheus.ExporterMetric.RECEIVE_DROPS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.RECEIVE_PACKETS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.SAMPLED_AT;
+import static io.virtdrift.collect.prometheus.ExporterMetric.TIMED_OUT;
+import static io.virtdrift.collect.prometheus.ExporterMetric.TRANSMIT_BYTES;
+import static io.virtdrift.collect.prometheus.ExporterMetric.TRANSMIT_DROPS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.TRANSMIT_PACKETS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.USABLE_BYTES;
+import static io.virtdrift.collect.prometheus.ExporterMetric.VCPUS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.VCPU_DELAY_SECONDS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.VCPU_SECONDS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.WRITE_BYTES;
+import static io.virtdrift.collect.prometheus.ExporterMetric.WRITE_REQUESTS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.WRITE_SECONDS;
+import static io.virtdrift.model.Unknown.VALUE;
+
+import io.virtdrift.model.CpuReading;
+import io.virtdrift.model.DiskCounters;
+import io.virtdrift.model.JobReading;
+import io.virtdrift.model.MemoryReading;
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.NetworkReading;
+import io.virtdrift.model.PressureReading;
+import io.virtdrift.model.QemuReading;
+import io.virtdrift.model.Unknown;
+import io.virtdrift.model.VmDefinition;
+import io.virtdrift.model.VmInfo;
+import io.virtdrift.model.VmReading;
+import java.util.List;
+
+/** Turns a scrape back into the reading that it came from, as far as the features need it. */
+final class ScrapedReading {
+    /** The usual exporter repeats a guest's last memory report for ever. */
+    private static final double STALE_GUEST_REPORT_SECONDS = 300;
+
+    private final DomainScrape scrape;
+    private final Moment at;
+
+    private ScrapedReading(DomainScrape scrape) {
+        this.scrape = scrape;
+        at = moment(scrape.epochMillis());
+    }
+
+    /** A size that the scrape lacks is taken from {@code before}, so that it does not look like a resize. */
+    static VmReading of(DomainScrape scrape, VmDefinition definition, int runId, VmInfo before) {
+        ScrapedReading parts = new ScrapedReading(scrape);
+        long memoryBytes = parts.count(MEMORY_BYTES) > 0 ? parts.count(MEMORY_BYTES) : before.memoryBytes();
+        int vcpus = parts.count(VCPUS) > 0 ? (int) parts.count(VCPUS) : before.vcpus();
+        return new VmReading(
+                definition,
+                new VmInfo(scrape.state(), 0, runId, memoryBytes, memoryBytes, vcpus),
+                parts.cpu(),
+                parts.network(),
+                parts.qemu(),
+                parts.job(),
+                PressureReading.UNKNOWN,
+                parts.count(TIMED_OUT) > 0);
+    }
+
+    private CpuReading cpu() {
+        List<String> vcpus = scrape.devicesWith(VCPU_SECONDS);
+        return new CpuReading(
+                at,
+                nanos(CPU_SECONDS, ""),
+                VALUE,
+                vcpus.stream()
+                        .filter(vcpu -> vcpu.matches("\\d{1,9}"))
+                        .map(vcpu -> new CpuReading.Vcpu(
+                                Integer.parseInt(vcpu), 1, nanos(VCPU_SECONDS, vcpu), nanos(VCPU_DELAY_SECONDS, vcpu)))
+                        .toList());
+    }
+
+    private NetworkReading network() {
+        return new NetworkReading(
+                at,
+                scrape.devicesWith(RECEIVE_BYTES).stream()
+                        .map(port -> new NetworkReading.Port(
+                                port,
+                                count(RECEIVE_BYTES, port),
+                                count(RECEIVE_PACKETS, port),
+                                VALUE,
+                                count(RECEIVE_DROPS, port),
+                                count(TRANSMIT_BYTES, port),
+                                count(TRANSMIT_PACKETS, port),
+                                VALUE,
+                                count(TRANSMIT_DROPS, port)))
+                        .toList());
+    }
+
+    private QemuReading qemu() {
+        double sampledAt = scrape.value(SAMPLED_AT, "");
+        List<DiskCounters> disks = scrape.devicesWith(READ_BYTES).stream()
+                .map(disk -> new DiskCounters(
+                        disk,
+                        count(READ_BYTES, disk),
+                        count(READ_REQUESTS, disk),
+                        nanos(READ_SECONDS, disk),
+                        count(WRITE_BYTES, disk),
+                        count(WRITE_REQUESTS, disk),
+                        nanos(WRITE_SECONDS, disk),
+                        VALUE,
+                        VALUE,
+                        VALUE))
+                .toList();
+        return new QemuReading(sampledAt > 0 ? moment(Math.round(sampledAt * 1e3)) : at, disks, memory());
+    }
+
+    private MemoryReading memory() {
+        long reportedAt = count(GUEST_REPORTED_AT);
+        boolean stale = !Unknown.is(reportedAt) && at.epochSeconds() - reportedAt > STALE_GUEST_REPORT_SECONDS;
+        // No running guest has exactly nothing usable: that too is a zero for "unknown".
+        if (stale || count(AVAILABLE_BYTES) <= 0 || count(USABLE_BYTES) == 0) {
+            return MemoryReading.UNKNOWN;
+        }
+        return new MemoryReading(
+                VALUE,
+                VALUE,
+                reportedAt,
+                new MemoryReading.Guest(
+                        count(AVAILABLE_BYTES),
+                        count(USABLE_BYTES),
+                        VALUE,
+                        VALUE,
+                        VALUE,
+                        VALUE,
+                        count(MAJOR_FAULTS),
+                        VALUE,
+                        VALUE,
+                        VALUE));
+    }
+
+    private JobReading job() {
+        JobReading.Progress none = JobReading.Progress.NONE;
+        return count(JOB_TYPE) <= 0
+                ? JobReading.NONE
+                : new JobReading(
+                        (int) count(JOB_TYPE),
+                        0,
+                        0,
+                        none,
+                        new JobReading.Progress(count(JOB_MEMORY_BYTES), 0, 0),
+                        none);
+    }
+
+    private long count(ExporterMetric metric) {
+        return count(metric, "");
+    }
+
+    private long count(ExporterMetric metric, String device) {
+        return whole(scrape.value(metric, device));
+    }
+
+    private long nanos(ExporterMetric metric, String device) {
+        return whole(scrape.value(metric, device) * 1e9);
+    }
+
+    private static long whole(double value) {
+        return value >= 0 && value < 0x1p63 ? Math.round(value) : VALUE;
+    }
+
+    private static Moment moment(long epochMillis) {
+        return new Moment(epochMillis * 1_000_000, epochMillis);
+    }
+}
