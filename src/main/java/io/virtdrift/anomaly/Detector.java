@@ -2,6 +2,7 @@ package io.virtdrift.anomaly;
 
 import io.virtdrift.model.Assessment;
 import io.virtdrift.model.Cause;
+import io.virtdrift.model.Feature;
 import io.virtdrift.model.MapView;
 import java.time.Duration;
 import java.util.Arrays;
@@ -9,44 +10,43 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Learns one machine's normal with an incremental self-organizing map, and scores each sample by its distance. */
+/**
+ * Learns one machine's normal with an incremental self-organizing map, and scores each sample by its distance from
+ * it. This class only sequences the mechanisms, which docs/detection.md describes.
+ */
 public final class Detector implements Scorer {
-    private static final int SIDE = 12;
+    private static final double UNREST_WEIGHT = 1.8;
+    /** A young model learns so fast that it must be wary of a deviation this large before there is any alarm. */
+    private static final double SUSPECT_DEVIATION = 0.7;
+    /** A leak has no distance of its own, and is scored this many thresholds. */
+    private static final double LEAK_RATIO = 1.5;
 
-    private final List<String> metrics;
-    private final Scale[] scales;
-    private final double warmUpSeconds;
-    private final SelfOrganizingMap map;
-    private final float[] hits = new float[SIDE * SIDE];
+    private final Metrics metrics;
+    private final WarmUp warmUp;
+    private final Pace pace = new Pace();
+    private final Trust trust = new Trust();
+    private final Normal normal;
+    private final Evidence evidence;
+    private final Thresholds thresholds;
+    private final Alarm alarm = new Alarm();
+    private final LeakWatch leak = new LeakWatch();
+    private final Guard guard = new Guard();
+    private final Blame blame;
+    private final Episodes episodes;
     private final double[] observed;
-    private final double[] sample;
-    private final double[] factors;
-    private final double[] mean;
-    private final double[] variance;
-    private final double[] age;
-    private final double[] level;
-    private double seconds;
-    private double score;
-    private double highScore = 0.02;
-    private double guardedMinutes;
-    private boolean anomalous;
     private long samples;
-    private long episodes;
-    private int winner = -1;
 
+    /** A metric with the name of a {@link Feature} is treated as that feature; any other name works too. */
     public Detector(List<String> metrics, Duration warmUp) {
-        this.metrics = List.copyOf(metrics);
-        int count = metrics.size();
-        scales = metrics.stream().map(Scale::of).toArray(Scale[]::new);
-        warmUpSeconds = warmUp.toMillis() / 1e3;
-        map = new SelfOrganizingMap(SIDE, count);
-        observed = new double[count];
-        sample = new double[count];
-        factors = new double[count];
-        mean = new double[count];
-        variance = new double[count];
-        age = new double[count];
-        level = new double[count];
+        this.metrics = new Metrics(metrics);
+        this.warmUp = new WarmUp(warmUp);
+        normal = new Normal(this.metrics);
+        evidence = new Evidence(metrics.size());
+        thresholds = new Thresholds(this.metrics);
+        blame = new Blame(this.metrics);
+        episodes = new Episodes(metrics.size());
+        observed = new double[metrics.size()];
+        Arrays.fill(observed, Double.NaN);
     }
 
     /** Continues exactly where {@code state} was taken. */
@@ -57,169 +57,150 @@ public final class Detector implements Scorer {
     /** Continues with today's metrics: those that {@code state} lacks start afresh, and the others keep their past. */
     public static Detector restore(DetectorState state, List<String> metrics, Duration warmUp) {
         Detector detector = new Detector(metrics, warmUp);
-        detector.keep(Archive.restoring(state, detector.metrics));
+        detector.keep(Archive.restoring(state, detector.metrics()));
         return detector;
     }
 
     @Override
     public void observe(double epochSeconds, double elapsedSeconds, double[] values) {
-        double elapsed = elapsedSeconds > 0 ? Math.min(elapsedSeconds, 60) : 1;
-        double minutes = elapsed / 60;
-        seconds += elapsed;
         System.arraycopy(values, 0, observed, 0, observed.length);
-        if (seconds < warmUpSeconds / 3) {
+        pace.advance(epochSeconds, elapsedSeconds);
+        if (pace.clockStepped()) {
+            trust.upset();
+        }
+        warmUp.advance(pace);
+        if (warmUp.isBooting()) {
             return;
         }
-        for (int metric = 0; metric < sample.length; metric++) {
-            sample[metric] = scales[metric].toModel(values[metric]);
-            if (age[metric] == 0 && !Double.isNaN(sample[metric])) {
-                mean[metric] = sample[metric];
-                for (int neuron = 0; neuron < hits.length; neuron++) {
-                    map.set(metric, neuron, sample[metric]);
-                }
-            }
-            factors[metric] = 1 / Math.sqrt(variance[metric] + scales[metric].leastVariance(mean[metric]));
-        }
-        winner = map.nearest(sample, factors);
-        judge(minutes);
-        learn(minutes);
+        trust.advance(pace);
+        judge(normal.compare(observed, pace, trust.isInDoubt()));
+        learn();
     }
 
-    private void judge(double minutes) {
-        double quick = minutes * Math.max(1, Math.min(6, 600 / seconds));
-        double sum = 0;
-        for (int metric = 0; metric < sample.length; metric++) {
-            double residual = (sample[metric] - map.weight(metric, winner)) * factors[metric];
-            double part = Double.isNaN(residual) || (residual < 0 && scales[metric].onlyRises())
-                    ? 0
-                    : Math.log1p(Math.min(residual * residual, 1e4) / 9);
-            level[metric] += (1 - Math.pow(0.75, quick)) * (Math.min(part, 3) - level[metric]);
-            sum += part;
+    private void judge(double[] deviations) {
+        if (!ready()) {
+            evidence.clear();
+            blame.clear();
         }
-        score += (1 - Math.pow(0.7, quick)) * (sum / sample.length - score);
-        boolean was = anomalous;
-        anomalous = ready() && Math.max(score / threshold(), level[top()]) > (was ? 0.7 : 1);
-        episodes += anomalous && !was ? 1 : 0;
-        highScore *= Math.exp(minutes * 0.005 * ((score > highScore ? 1 : 0) - 0.02));
+        evidence.weigh(deviations, thresholds, pace);
+        thresholds.adjust(evidence, trust, pace);
+        if (ready()) {
+            alarm.decide(evidence, thresholds, pace);
+            int memory = metrics.positionOf(Feature.MEMORY_USED_RATIO);
+            leak.observe(memory < 0 ? Double.NaN : observed[memory], pace);
+        }
+        blame.weigh(deviations, normal, leak.isLeaking() && !alarm.isRaised(), pace);
+        episodes.observe(alarm.isRaised() || leak.isLeaking(), blame.leader(), normal, pace);
     }
 
-    private void learn(double minutes) {
-        guardedMinutes = anomalous || (ready() && score > highScore) ? guardedMinutes + minutes : 0;
-        boolean guarded = guardedMinutes > 0 && guardedMinutes < 180;
-        for (int metric = 0; metric < sample.length; metric++) {
-            if (!Double.isNaN(sample[metric])) {
-                age[metric] += minutes;
-                double rate = guarded ? minutes / 50_000 : minutes / Math.min(age[metric], 5000);
-                double error = sample[metric] - mean[metric];
-                mean[metric] += rate * error;
-                variance[metric] += rate * (error * error - variance[metric]);
-            }
-        }
-        double maturity = Math.min(1, seconds / 60_000);
-        hits[winner] += (float) minutes;
-        map.pull(
-                sample,
-                winner,
-                minutes * (guarded ? 0.0005 : 0.5 * Math.pow(0.02, maturity)),
-                6 * Math.pow(0.1, maturity));
+    private void learn() {
+        boolean suspect = alarm.isOverThreshold() || (trust.isFirstDay() && evidence.largest() > SUSPECT_DEVIATION);
+        Guard.Mode mode = guard.judge(alarm.isRaised(), suspect && ready(), pace);
+        thresholds.learn(evidence, trust, alarm.isRaised() && !guard.hasGivenIn(), pace);
+        normal.learn(pace, ready() ? mode : Guard.Mode.EAGER);
         samples++;
     }
 
-    /** The machine was resized or restarted, so a change of its normal is expected. */
+    /**
+     * The machine was resized or restarted. Any episode ends, and a new warm-up takes in how it behaves now; what was
+     * normal before stays known.
+     */
     public void settle() {
-        seconds = 0;
-        anomalous = false;
-        Arrays.fill(age, 0);
+        warmUp.restart();
+        trust.upset();
+        normal.expectChange();
+        evidence.clear();
+        alarm.clear();
+        leak.expectRefill();
+        episodes.interrupt();
     }
 
     @Override
     public boolean ready() {
-        return seconds >= warmUpSeconds;
+        return warmUp.isOver();
     }
 
+    /** Above the threshold whenever an episode starts, be it for the whole, for one metric or for a leak. */
     @Override
     public double score() {
-        return ready() ? score : Double.NaN;
+        if (!ready()) {
+            return Double.NaN;
+        }
+        double ratio = Math.max(thresholds.highestMetricRatio(evidence), leak.isLeaking() ? LEAK_RATIO : 0);
+        double level = ratio > 1 ? Math.max(evidence.whole(), ratio * thresholds.ofWhole()) : evidence.whole();
+        return level + UNREST_WEIGHT * evidence.unrest();
     }
 
     @Override
     public double threshold() {
-        return ready() ? Math.max(0.1, 2 * highScore) : Double.NaN;
+        return ready() ? thresholds.ofWhole() + UNREST_WEIGHT * evidence.unrest() : Double.NaN;
     }
 
     @Override
     public boolean anomalous() {
-        return anomalous;
+        return episodes.isOngoing();
     }
 
     @Override
     public String topMetric() {
-        return metrics.get(top());
-    }
-
-    private int top() {
-        int top = 0;
-        for (int metric = 1; metric < level.length; metric++) {
-            top = level[metric] > level[top] ? metric : top;
-        }
-        return top;
+        return metrics().get(blame.leader());
     }
 
     @Override
     public Assessment assessment() {
-        double total = Arrays.stream(level).sum();
-        List<Cause> causes = IntStream.range(0, level.length)
-                .mapToObj(metric -> new Cause(
-                        metrics.get(metric),
-                        observed[metric],
-                        age[metric] > 0 ? scales[metric].toReal(mean[metric]) : observed[metric],
-                        total > 0 ? level[metric] / total : 0))
+        double[] shares = blame.shares();
+        List<Cause> causes = IntStream.range(0, shares.length)
+                .mapToObj(metric -> new Cause(metrics().get(metric), observed[metric], usual(metric), shares[metric]))
                 .sorted(Comparator.comparingDouble(Cause::share).reversed())
                 .toList();
         return new Assessment(
                 ready(),
-                ready() ? 1 : seconds / warmUpSeconds,
+                warmUp.doneRatio(),
                 score(),
                 threshold(),
-                anomalous,
+                anomalous(),
                 causes,
-                Double.NaN,
+                leak.secondsLeft(),
                 samples,
-                episodes,
-                0,
-                winner);
+                episodes.count(),
+                episodes.newNormals(),
+                normal.states().winner());
+    }
+
+    /** Until a metric has been learned, its present value is the best guess. */
+    private double usual(int metric) {
+        return Double.isNaN(episodes.usual(metric)) ? observed[metric] : metrics.toReal(metric, episodes.usual(metric));
     }
 
     public MapView map() {
-        return new MapView(SIDE, hits.clone());
+        return normal.states().view();
     }
 
     public List<String> metrics() {
-        return metrics;
+        return metrics.names();
     }
 
     /** A deep copy of all that has been learned. */
     public DetectorState state() {
-        Archive archive = Archive.saving(metrics);
+        Archive archive = Archive.saving(metrics());
         keep(archive);
         return archive.state();
     }
 
     private void keep(Archive archive) {
-        map.keep(archive);
-        archive.shared("hits", hits);
+        metrics.keep(archive);
+        warmUp.keep(archive);
+        pace.keep(archive);
+        trust.keep(archive);
+        normal.keep(archive);
+        evidence.keep(archive);
+        thresholds.keep(archive);
+        alarm.keep(archive);
+        leak.keep(archive);
+        guard.keep(archive);
+        blame.keep(archive);
+        episodes.keep(archive);
         archive.perMetric("observed", observed);
-        archive.perMetric("mean", mean);
-        archive.perMetric("variance", variance);
-        archive.perMetric("age", age);
-        archive.perMetric("level", level);
-        seconds = archive.number("seconds", seconds);
-        score = archive.number("score", score);
-        highScore = archive.number("highScore", highScore);
-        guardedMinutes = archive.number("guardedMinutes", guardedMinutes);
-        anomalous = archive.flag("anomalous", anomalous);
         samples = archive.count("samples", samples);
-        episodes = archive.count("episodes", episodes);
-        winner = (int) archive.count("winner", winner);
     }
 }

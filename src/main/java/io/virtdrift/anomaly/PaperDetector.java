@@ -81,7 +81,7 @@ public final class PaperDetector implements Scorer {
         boolean ordering = samples <= ORDERING_SAMPLES;
         double alpha = Math.exp(-(samples - 1.0) / samples) * (ordering ? 1 : LATE_RATE_FACTOR);
         double sigma = (ordering ? SIDE / 2.0 : LATE_RADIUS) / Math.sqrt(2 * Math.log(alpha / EDGE));
-        converged = map.pull(sample, winner, alpha, sigma) <= EPSILON;
+        converged = map.pull(sample, winner, sigma, EDGE * EDGE, (neuron, closeness) -> alpha * closeness) <= EPSILON;
     }
 
     private double squaredResidual(int metric) {

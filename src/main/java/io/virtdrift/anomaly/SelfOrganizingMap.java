@@ -5,15 +5,15 @@ import java.util.Arrays;
 /** A square grid of neurons, each a point in the space of the metrics. A NaN coordinate is skipped everywhere. */
 final class SelfOrganizingMap {
     private final int side;
-    /** Metric by metric, so that the JIT can vectorise the loops over neurons. */
+    /** Metric by metric, so that the JIT can vectorise the search for the winner. */
     private final float[][] weights;
 
-    private final float[] scratch;
+    private final float[] distances;
 
     SelfOrganizingMap(int side, int metrics) {
         this.side = side;
         this.weights = new float[metrics][side * side];
-        this.scratch = new float[side * side];
+        this.distances = new float[side * side];
     }
 
     float weight(int metric, int neuron) {
@@ -26,50 +26,74 @@ final class SelfOrganizingMap {
 
     /** The neuron with the least distance to the sample, each metric's difference being multiplied by its factor. */
     int nearest(double[] sample, double[] factors) {
-        float[] distances = scratch;
         Arrays.fill(distances, 0);
         for (int metric = 0; metric < weights.length; metric++) {
             if (!Double.isNaN(sample[metric])) {
-                float[] row = weights[metric];
-                float value = (float) sample[metric];
-                float factor = (float) factors[metric];
-                for (int neuron = 0; neuron < distances.length; neuron++) {
-                    float difference = (value - row[neuron]) * factor;
-                    distances[neuron] += difference * difference;
-                }
+                addSquares(distances, weights[metric], (float) sample[metric], (float) factors[metric]);
             }
         }
         int winner = 0;
+        float least = distances[0];
         for (int neuron = 1; neuron < distances.length; neuron++) {
-            if (distances[neuron] < distances[winner]) {
+            if (distances[neuron] < least) {
+                least = distances[neuron];
                 winner = neuron;
             }
         }
         return winner;
     }
 
-    /** Moves each neuron towards the sample by {@code rate} times a Gaussian of its grid distance to the winner. */
-    double pull(double[] sample, int winner, double rate, double sigma) {
+    private static void addSquares(float[] sums, float[] row, float value, float factor) {
+        for (int neuron = 0; neuron < sums.length; neuron++) {
+            float difference = (value - row[neuron]) * factor;
+            sums[neuron] += difference * difference;
+        }
+    }
+
+    /** How far a neuron moves towards a sample, from 0 to 1. */
+    interface Rate {
+        /** Closeness is a Gaussian of the neuron's grid distance to the winner, which itself has 1. */
+        double of(int neuron, double closeness);
+    }
+
+    /**
+     * Moves the winner and its neighbours towards the sample.
+     *
+     * @param sigma the width of the neighbourhood, in grid steps
+     * @param leastCloseness neurons that are less close stay where they are
+     * @return the mean over all neurons of the distance moved
+     */
+    double pull(double[] sample, int winner, double sigma, double leastCloseness, Rate rate) {
+        double width = 2 * sigma * sigma;
+        double reachSquared = -width * Math.log(leastCloseness);
+        int reach = (int) Math.min(side, Math.sqrt(reachSquared));
+        int winnerRow = winner / side;
+        int winnerColumn = winner % side;
         double moved = 0;
-        for (int neuron = 0; neuron < scratch.length; neuron++) {
-            int down = neuron / side - winner / side;
-            int across = neuron % side - winner % side;
-            double exponent = (down * down + across * across) / (2 * sigma * sigma);
-            if (exponent > 9) {
-                continue;
-            }
-            double share = rate * Math.exp(-exponent);
-            double squared = 0;
-            for (int metric = 0; metric < weights.length; metric++) {
-                if (!Double.isNaN(sample[metric])) {
-                    double step = share * (sample[metric] - weights[metric][neuron]);
-                    weights[metric][neuron] += (float) step;
-                    squared += step * step;
+        for (int row = Math.max(0, winnerRow - reach); row <= Math.min(side - 1, winnerRow + reach); row++) {
+            int last = Math.min(side - 1, winnerColumn + reach);
+            for (int column = Math.max(0, winnerColumn - reach); column <= last; column++) {
+                int squared = (row - winnerRow) * (row - winnerRow) + (column - winnerColumn) * (column - winnerColumn);
+                if (squared <= reachSquared) {
+                    int neuron = row * side + column;
+                    moved += move(neuron, sample, rate.of(neuron, Math.exp(-squared / width)));
                 }
             }
-            moved += Math.sqrt(squared);
         }
-        return moved / scratch.length;
+        return moved / distances.length;
+    }
+
+    private double move(int neuron, double[] sample, double share) {
+        double squared = 0;
+        for (int metric = 0; metric < weights.length; metric++) {
+            if (!Double.isNaN(sample[metric])) {
+                double before = weights[metric][neuron];
+                double after = Average.toward(before, sample[metric], share);
+                weights[metric][neuron] = (float) after;
+                squared += (after - before) * (after - before);
+            }
+        }
+        return Math.sqrt(squared);
     }
 
     void keep(Archive archive) {
