@@ -62,6 +62,8 @@ final class TableSampler<T> {
                     sections[column].updated(labels, valuesOf(table.families().get(column)));
             page.add(sections[column]);
         }
+        // They would keep an old report, with each VM's history, alive until the next scrape.
+        rows.clear();
     }
 
     private double[] valuesOf(Family<T> family) {
