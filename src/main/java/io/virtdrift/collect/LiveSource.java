@@ -4,6 +4,7 @@ import io.virtdrift.collect.host.HostPorts;
 import io.virtdrift.collect.host.HostSampler;
 import io.virtdrift.collect.kernel.NetworkDevices;
 import io.virtdrift.collect.libvirt.LibvirtCollector;
+import io.virtdrift.model.HostReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading.Port;
 import io.virtdrift.model.Readings;
@@ -36,6 +37,9 @@ public final class LiveSource implements Source {
         if (running == null) {
             running = start.get();
         }
+        // The daemon counts as ready once the host has been read, and should not before it knows of the VMs.
+        HostReading host =
+                running.libvirt().starting(now) ? null : running.host().latest();
         Map<String, Port> hostPorts = devices.read();
         LibvirtCollector.Result libvirt = running.libvirt().read(now, hostPorts);
         return new Readings(
@@ -43,7 +47,7 @@ public final class LiveSource implements Source {
                 libvirt.up(),
                 libvirt.vms(),
                 libvirt.pools(),
-                running.host().latest(),
+                host,
                 ports.ingress(now, hostPorts, libvirt.vms()),
                 null);
     }

@@ -70,6 +70,10 @@ final class ModelKeeper implements ModelMemory, AutoCloseable {
             Set<UUID> present = Stream.concat(
                             Stream.of(Engine.HOST), report.vms().stream().map(VmReport::uuid))
                     .collect(Collectors.toSet());
+            // A disk that stays full must not make the models of departed VMs pile up in memory.
+            if (failing) {
+                unsaved.keySet().retainAll(present);
+            }
             writer.execute(() -> store.expire(
                     present,
                     settings.retention(),

@@ -28,15 +28,18 @@ final class Inventory implements AutoCloseable {
     private final String uri;
     private final Catalogue catalogue;
     private final double listSeconds;
+    private final Moment firstAttemptDeadline;
     private final Set<UUID> changed = ConcurrentHashMap.newKeySet();
     private final Connection.DomainEvent listener = (connection, domain) -> changed.add(NativeCalls.uuidOf(domain));
     private final Thread thread = Threads.named("libvirt-inventory").newThread(this::stayConnected);
     private volatile Listing listing = new Listing(false, List.of());
+    private boolean firstAttemptEnded;
     private @Nullable String remedyGiven;
 
     Inventory(String uri, Pace pace) {
         this.uri = uri;
         catalogue = new Catalogue(pace);
+        firstAttemptDeadline = Clocks.now().plusSeconds(2 * pace.timeoutSeconds());
         listSeconds = Math.min(MOST_SECONDS_BETWEEN_LISTS, pace.refreshSeconds() / 4);
     }
 
@@ -46,6 +49,14 @@ final class Inventory implements AutoCloseable {
 
     Listing listing() {
         return listing;
+    }
+
+    /** Whether it is too early to say if libvirt is up. A frozen libvirtd accepts a connection and then says nothing. */
+    synchronized boolean starting(Moment now) {
+        if (!firstAttemptEnded && now.secondsSince(firstAttemptDeadline) > 0) {
+            noteDown(new CallFailure(0, "it does not answer"));
+        }
+        return !firstAttemptEnded;
     }
 
     /** For a change that libvirt sends no event for. */
@@ -83,12 +94,7 @@ final class Inventory implements AutoCloseable {
         connection.keepAlive();
         connection.subscribe(listener);
         // Events were missed while we were away, so every domain is read afresh.
-        listing = new Listing(true, catalogue.refresh(connection, uuid -> true));
-        LOG.info(
-                "Connected to {}, read-only; it has {} domains",
-                uri,
-                listing.domains().size());
-        remedyGiven = null;
+        noteUp(catalogue.refresh(connection, uuid -> true));
         Moment listedAt = Clocks.now();
         while (connection.alive()) {
             if (!changed.isEmpty() || Clocks.now().secondsSince(listedAt) >= listSeconds) {
@@ -102,7 +108,15 @@ final class Inventory implements AutoCloseable {
         throw new CallFailure(0, "the connection was lost");
     }
 
-    private void noteDown(CallFailure failure) {
+    private synchronized void noteUp(List<Domain> domains) {
+        listing = new Listing(true, domains);
+        firstAttemptEnded = true;
+        remedyGiven = null;
+        LOG.info("Connected to {}, read-only; it has {} domains", uri, domains.size());
+    }
+
+    private synchronized void noteDown(CallFailure failure) {
+        firstAttemptEnded = true;
         listing = new Listing(false, listing.domains());
         if (!failure.remedy().equals(remedyGiven)) {
             remedyGiven = failure.remedy();

@@ -55,6 +55,11 @@ public final class LibvirtCollector implements AutoCloseable {
         }
     }
 
+    /** Whether the first attempt to connect is still under way. */
+    public boolean starting(Moment now) {
+        return inventory.starting(now);
+    }
+
     public Result read(Moment now, Map<String, Port> hostPorts) {
         Inventory.Listing listing = inventory.listing();
         if (listing.domains() != domains) {
