@@ -20,6 +20,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.interactions.Actions;
 
 /** The status page in a real Chromium. */
 class StatusPageIT {
@@ -117,6 +118,17 @@ class StatusPageIT {
                         .orElseThrow())
                 .startsWith("default-src 'none'")
                 .doesNotContain("unsafe");
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void theChartGivesTheValuesUnderThePointerEvenBesideAHugeSpike() {
+        served.publish(Reports.of(vm("db").assessed(Reports.assessment(9000, true, Double.NaN))));
+        open("/", "db");
+
+        new Actions(browser.driver()).moveToElement(browser.find(".u-over")).perform();
+
+        browser.awaitText(".u-legend", "score0.75threshold3");
         assertThat(browser.complaints()).isEmpty();
     }
 
