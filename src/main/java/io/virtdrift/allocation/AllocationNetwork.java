@@ -7,8 +7,6 @@ package io.virtdrift.allocation;
  * @param informed also takes the fleet's load and slowed share, which the best K depends on most
  */
 public record AllocationNetwork(BpNetwork paper, BpNetwork informed) {
-    public static final int BURST_OUTPUT = 0;
-    public static final int CALM_OUTPUT = 1;
     public static final int OUTPUTS = 2;
 
     public AllocationNetwork {
@@ -16,12 +14,16 @@ public record AllocationNetwork(BpNetwork paper, BpNetwork informed) {
         requireShape("informed", informed, Situation.INFORMED_INPUTS);
     }
 
+    public static int outputFor(boolean bursting) {
+        return bursting ? 0 : 1;
+    }
+
     /** Both values are within 1..N. */
     public Candidates candidates(Situation situation) {
         double[] shares = (situation.informed() ? informed : paper).answer(situation.inputs());
         return new Candidates(
-                Candidates.ofShare(shares[BURST_OUTPUT], situation.available()),
-                Candidates.ofShare(shares[CALM_OUTPUT], situation.available()));
+                Candidates.ofShare(shares[outputFor(true)], situation.available()),
+                Candidates.ofShare(shares[outputFor(false)], situation.available()));
     }
 
     private static void requireShape(String name, BpNetwork network, int inputs) {

@@ -1,12 +1,14 @@
 package io.virtdrift.allocation;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
  * A sigmoid network with one hidden layer, which learns by back-propagation (BP).
  *
- * <p>Each neuron is a row: one weight for each input, and then its threshold, which is subtracted.
+ * <p>Each neuron is a row: one weight for each input, and then its threshold, which is subtracted. Gradients and steps
+ * list the same numbers in one array, the hidden layer's rows first.
  */
 public final class BpNetwork {
     private final double[][] hidden;
@@ -30,6 +32,11 @@ public final class BpNetwork {
         return hidden[0].length - 1;
     }
 
+    /** How many weights and thresholds it has. */
+    public int size() {
+        return hidden.length * hidden[0].length + output.length * output[0].length;
+    }
+
     public double[][] hiddenLayer() {
         return checkedCopy(hidden, hidden[0].length);
     }
@@ -43,7 +50,7 @@ public final class BpNetwork {
         return activate(output, activate(hidden, inputs));
     }
 
-    /** One step down the gradient of half the squared error, which it returns as it was before the step. */
+    /** The published rule: one step down the gradient of half the squared error. Returns that error before the step. */
     public double learn(double[] inputs, double[] targets, double rate) {
         double[] errors = answer(inputs);
         double squares = 0;
@@ -51,33 +58,49 @@ public final class BpNetwork {
             errors[neuron] -= targets[neuron];
             squares += errors[neuron] * errors[neuron];
         }
-        descend(inputs, errors, rate);
+        move(gradient(inputs, errors), -rate);
         return squares / 2;
     }
 
-    /** One step down the gradient of any cost, given its slope with respect to each output. */
-    public void descend(double[] inputs, double[] costSlopes, double rate) {
+    /** Propagates a cost's slope at each output back to each weight and threshold. */
+    public double[] gradient(double[] inputs, double[] costSlopes) {
         double[] middle = activate(hidden, inputs);
         double[] answers = activate(output, middle);
         double[] middleSlopes = new double[hidden.length];
+        double[] gradient = new double[size()];
+        int outputStart = hidden.length * hidden[0].length;
         for (int neuron = 0; neuron < output.length; neuron++) {
             double delta = costSlopes[neuron] * answers[neuron] * (1 - answers[neuron]);
             for (int source = 0; source < hidden.length; source++) {
                 middleSlopes[source] += delta * output[neuron][source];
             }
-            adjust(output[neuron], middle, rate * delta);
+            writeRow(gradient, outputStart + neuron * output[0].length, middle, delta);
         }
         for (int neuron = 0; neuron < hidden.length; neuron++) {
-            adjust(hidden[neuron], inputs, rate * middleSlopes[neuron] * middle[neuron] * (1 - middle[neuron]));
+            double delta = middleSlopes[neuron] * middle[neuron] * (1 - middle[neuron]);
+            writeRow(gradient, neuron * hidden[0].length, inputs, delta);
+        }
+        return gradient;
+    }
+
+    /** Adds {@code distance} times {@code direction} to the weights and thresholds. */
+    public void move(double[] direction, double distance) {
+        int position = 0;
+        for (double[][] layer : List.of(hidden, output)) {
+            for (double[] neuron : layer) {
+                for (int source = 0; source < neuron.length; source++) {
+                    neuron[source] += distance * direction[position++];
+                }
+            }
         }
     }
 
-    private static void adjust(double[] neuron, double[] inputs, double step) {
+    private static void writeRow(double[] gradient, int start, double[] inputs, double delta) {
         for (int source = 0; source < inputs.length; source++) {
-            neuron[source] -= step * inputs[source];
+            gradient[start + source] = delta * inputs[source];
         }
-        // The threshold is subtracted going forward, so it moves the other way.
-        neuron[inputs.length] += step;
+        // The threshold is subtracted going forward, so its slope has the other sign.
+        gradient[start + inputs.length] = -delta;
     }
 
     private static double[] activate(double[][] layer, double[] inputs) {

@@ -46,14 +46,17 @@ public record Situation(double index, int nodes, int available, double loadRatio
         return new Situation(index, nodes, available, Double.NaN, Double.NaN);
     }
 
-    /** The network's inputs, each from -1 to 1: I, Nt and N, and then load and slowed share if they are known. */
+    /**
+     * The network's inputs: I, Nt and N from -1 to 1, and then load and slowed share if they are known. Those two
+     * matter most, so they are spread wider, around their usual values of a half and a quarter.
+     */
     public double[] inputs() {
         double[] all = {
             logScaled(Double.isNaN(index) ? 2 : 1 + index, LARGEST_INDEX),
             logScaled(nodes, LARGEST_FLEET),
             logScaled(available, LARGEST_FLEET),
-            centred(loadRatio),
-            centred(slowedRatio)
+            2 * centred(loadRatio),
+            3 * centred(slowedRatio) + 1.5
         };
         return informed() ? all : Arrays.copyOf(all, PAPER_INPUTS);
     }

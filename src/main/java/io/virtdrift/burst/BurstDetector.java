@@ -1,26 +1,37 @@
 package io.virtdrift.burst;
 
 import io.virtdrift.model.BurstState;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where the bursts in a stream of arrivals start and end, and measures its index of dispersion.
  *
  * <p>The index alone marks a burst's edges and not its plateau. So the decision is a pair of cumulative sums (CUSUM),
- * scaled by the dispersion of the calm periods: one gathers evidence of a start, the other of an end.
+ * scaled by the dispersion of the calm periods: one gathers evidence of a start, the other of an end. Evidence is in
+ * standard deviations.
  */
 public final class BurstDetector {
-    private static final int INDEX_LAGS = 20;
+    private static final int INDEX_LAGS = 30;
     private static final int INDEX_MEMORY_BINS = 300;
-    private static final int WARM_UP_BINS = 4;
-    private static final double START_EVIDENCE = 6;
+    private static final double START_EVIDENCE = 5;
     private static final double END_EVIDENCE = 2;
 
-    /** ARP, NTP, a scrape or a keystroke in a shell stay below this many packets a second. */
-    private static final double STRAY_PACKETS_PER_SECOND = 100;
+    /** On an idle stream one bin gives at most this, so that a lone scrape or log-in is no burst. */
+    private static final double MOST_IDLE_EVIDENCE = 0.6 * START_EVIDENCE;
+
+    /** A burst that has lasted this long becomes the calm rate. */
+    private static final double LONGEST_BURST_SECONDS = 1200;
+
+    /** So does a lull, at under half the calm rate, after this many bins. */
+    private static final int LEAST_BINS_TO_ACCEPT = 30;
 
     private final DispersionIndex dispersion = new DispersionIndex(INDEX_LAGS, INDEX_MEMORY_BINS);
-    private final CalmLevel calm;
-    private final double leastExcess;
+    private final double idleRate;
+    private CalmLevel calm;
+
+    /** The level of the present burst or lull, in case it lasts. */
+    private @Nullable Spell spell;
+
     private boolean bursting;
     private double evidence;
     private double burstRate;
@@ -28,36 +39,49 @@ public final class BurstDetector {
     private long bursts;
     private double burstSeconds;
 
-    private BurstDetector(double leastExcess, double leastDeviation) {
-        this.leastExcess = leastExcess;
-        calm = new CalmLevel(leastDeviation);
+    private static final class Spell {
+        final CalmLevel level;
+        int bins;
+        double seconds;
+
+        Spell(CalmLevel level) {
+            this.level = level;
+        }
     }
 
-    /** For a network port, where an idle machine's stray packets are no burst. */
+    private BurstDetector(double idleRate) {
+        this.idleRate = idleRate;
+        calm = newLevel();
+    }
+
+    /** For a network port. ARP, NTP and typing in a shell stay below 100 packets a second, which is no burst. */
     public static BurstDetector forPackets() {
-        return new BurstDetector(STRAY_PACKETS_PER_SECOND, STRAY_PACKETS_PER_SECOND / 4);
+        return new BurstDetector(100);
     }
 
-    /** For requests, of which a few may already be a burst. */
+    /** For requests, of which more than 4 a second may be a burst. */
     public static BurstDetector forRequests() {
-        return new BurstDetector(1, 1);
+        return new BurstDetector(4);
     }
 
     /** Takes the arrivals of one bin. A count that is negative or not finite is missing, and changes nothing. */
     public void observe(double count, double seconds) {
-        if (!(count >= 0 && seconds > 0 && Float.isFinite((float) (count / seconds)))) {
+        if (!(count >= 0 && seconds > 0 && Float.isFinite((float) (count / seconds + count + seconds)))) {
             return;
         }
         rate = count / seconds;
         // Rounding the bin's length keeps the sampling loop's jitter out of the index.
         dispersion.observe(rate * Math.max(1, Math.rint(seconds)));
-        if (calm.bins() < WARM_UP_BINS) {
-            calm.learn(rate, false);
-        } else if (bursting) {
-            watchForEnd();
-        } else {
-            watchForStart();
+        if (!calm.ready()) {
+            calm.learn(rate, seconds);
+            return;
         }
+        if (bursting) {
+            watchForEnd(seconds);
+        } else {
+            watchForStart(seconds);
+        }
+        followSpell(seconds);
         if (bursting) {
             burstSeconds += seconds;
         }
@@ -65,40 +89,63 @@ public final class BurstDetector {
 
     public BurstState state() {
         return new BurstState(
-                dispersion.index(),
-                dispersion.unitFreeIndex(),
-                bursting,
-                bursts,
-                burstSeconds,
-                rate,
-                calm.bins() == 0 ? Double.NaN : calm.mean());
+                dispersion.index(), dispersion.unitFreeIndex(), bursting, bursts, burstSeconds, rate, calm.mean());
     }
 
-    private void watchForStart() {
-        evidence = Math.max(0, evidence + (rate - calm.mean() - allowance()) / calm.sumDeviation());
+    private void watchForStart(double seconds) {
+        double excess = (rate - calmCeiling()) / calm.sumDeviation();
+        boolean leapsFromIdle = calm.mean() < idleRate && excess > MOST_IDLE_EVIDENCE;
+        evidence = Math.max(0, evidence + (leapsFromIdle ? MOST_IDLE_EVIDENCE : excess));
         if (evidence > START_EVIDENCE) {
-            bursting = true;
+            switchTo(true);
             bursts++;
             burstRate = rate;
-            evidence = 0;
-        } else {
-            calm.learn(rate, true);
+        } else if (!leapsFromIdle) {
+            calm.learn(rate, seconds);
         }
     }
 
-    private void watchForEnd() {
-        double boundary = calm.mean() + Math.max(allowance(), 0.3 * (burstRate - calm.mean()));
+    private void watchForEnd(double seconds) {
+        double boundary = Math.max(calmCeiling(), calm.mean() + 0.3 * (burstRate - calm.mean()));
         evidence = Math.max(0, evidence + (boundary - rate) / calm.binDeviation());
-        calm.driftTowards(rate);
+        calm.driftTowards(rate, seconds);
         burstRate += 0.2 * (rate - burstRate);
         if (evidence > END_EVIDENCE) {
-            bursting = false;
-            evidence = 0;
+            switchTo(false);
         }
     }
 
-    /** How far above the calm rate a bin may be, and still count as calm. */
-    private double allowance() {
-        return Math.max(leastExcess, Math.max(calm.sumDeviation() / 2, calm.mean() / 10));
+    /** Without this a lasting rise would be a burst for ever, and a lasting fall would hide the next burst. */
+    private void followSpell(double seconds) {
+        boolean lull = rate < calm.mean() / 2 && calm.mean() > idleRate;
+        if (!bursting && !lull) {
+            spell = null;
+            return;
+        }
+        if (spell == null) {
+            spell = new Spell(newLevel());
+        }
+        spell.level.learn(rate, seconds);
+        spell.bins++;
+        spell.seconds += seconds;
+        if (spell.bins >= LEAST_BINS_TO_ACCEPT && (!bursting || spell.seconds >= LONGEST_BURST_SECONDS)) {
+            calm = spell.level;
+            switchTo(false);
+        }
+    }
+
+    private void switchTo(boolean burst) {
+        bursting = burst;
+        evidence = 0;
+        spell = null;
+    }
+
+    /** The highest rate that is no evidence of a burst. */
+    private double calmCeiling() {
+        return Math.max(idleRate, calm.mean() + Math.max(0.8 * calm.sumDeviation(), calm.mean() / 10));
+    }
+
+    private CalmLevel newLevel() {
+        return new CalmLevel(idleRate / 4);
     }
 }

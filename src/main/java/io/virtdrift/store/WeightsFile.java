@@ -12,12 +12,14 @@ import com.google.gson.JsonParser;
 import io.virtdrift.allocation.AllocationNetwork;
 import io.virtdrift.allocation.BpNetwork;
 import io.virtdrift.model.BadInputException;
+import io.virtdrift.model.UnavailableException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,26 +52,57 @@ public final class WeightsFile {
         }
     }
 
+    /** Refuses, before minutes are spent on training, a path that cannot be written or that holds something else. */
+    public static void requireReplaceable(Path file) {
+        Path folder = file.toAbsolutePath().getParent();
+        if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new BadInputException(
+                    "cannot write " + file + "; give an --output in a folder that exists and is writable");
+        }
+        try {
+            if (Files.exists(file) && !(Files.isRegularFile(file) && (Files.size(file) == 0 || holdsWeights(file)))) {
+                throw new BadInputException(
+                        file + " exists and is not a weights file; remove it, or give another --output");
+            }
+        } catch (IOException failure) {
+            throw cannotWrite(file, failure);
+        }
+    }
+
     /** Replaces the file in one step, so that a daemon that starts meanwhile reads the old weights or the new. */
-    public static void save(AllocationNetwork network, Path file) throws IOException {
+    public static void save(AllocationNetwork network, Path file) {
         Gson gson = new GsonBuilder().setPrettyPrinting().create();
         JsonObject root = new JsonObject();
         root.addProperty("version", VERSION);
         root.add("paper", toJson(gson, network.paper()));
         root.add("informed", toJson(gson, network.informed()));
-        Path draft = file.resolveSibling(
-                file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
+        Path draft = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".tmp");
         try {
-            Files.writeString(
-                    draft,
-                    gson.toJson(root) + "\n",
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
+            try {
+                Files.writeString(
+                        draft, gson.toJson(root) + "\n", StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException failure) {
+            throw cannotWrite(file, failure);
         }
+    }
+
+    private static boolean holdsWeights(Path file) {
+        try {
+            load(file);
+            return true;
+        } catch (BadInputException somethingElse) {
+            return false;
+        }
+    }
+
+    private static UnavailableException cannotWrite(Path file, IOException failure) {
+        return new UnavailableException(
+                "cannot write " + file + " (" + failure.getMessage() + "); check the disk, or give another --output",
+                failure);
     }
 
     private static JsonObject toJson(Gson gson, BpNetwork network) {

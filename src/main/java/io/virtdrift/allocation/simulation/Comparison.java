@@ -5,30 +5,24 @@ import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 
-/** Plays several policies on the same worlds. */
+/** Plays several policies on the same jobs and neighbours. */
 public final class Comparison {
+    private record Play(Policy policy, Scenario scenario) {}
+
     private Comparison() {}
 
-    /** Each policy's geometric means over the scenarios. */
+    /** Each policy's geometric means over the scenarios. Each policy in each scenario is one piece of work. */
     public static Map<Policy, Outcome> of(
             List<Scenario> scenarios, Collection<Policy> policies, AllocationNetwork network, Workers workers) {
-        List<Map<Policy, Outcome>> runs = workers.map("Comparing policies", scenarios, scenario -> {
-            World world = new World(scenario);
-            return byPolicy(policies, policy -> Run.play(world, policy, network));
-        });
-        return byPolicy(
-                policies,
-                policy -> Outcome.across(runs.stream()
-                        .map(run -> Objects.requireNonNull(run.get(policy)))
-                        .toList()));
-    }
-
-    private static Map<Policy, Outcome> byPolicy(Collection<Policy> policies, Function<Policy, Outcome> outcome) {
+        List<Play> plays = policies.stream()
+                .flatMap(policy -> scenarios.stream().map(scenario -> new Play(policy, scenario)))
+                .toList();
+        List<Outcome> runs = workers.map(plays, play -> Run.play(new World(play.scenario()), play.policy(), network));
         Map<Policy, Outcome> outcomes = new EnumMap<>(Policy.class);
-        policies.forEach(policy -> outcomes.put(policy, outcome.apply(policy)));
+        for (int first = 0; first < plays.size(); first += scenarios.size()) {
+            outcomes.put(plays.get(first).policy(), Outcome.across(runs.subList(first, first + scenarios.size())));
+        }
         return outcomes;
     }
 }

@@ -19,6 +19,8 @@ public record Scenario(Window window, int nodes, double intervalLength, double p
     private static final double[] INTERVAL_LENGTHS = {2, 20};
     private static final double[] PEAK_LOADS = {0.5, 0.7, 0.9};
 
+    public static final int RUNS_PER_WINDOW = INTERVAL_LENGTHS.length * PEAK_LOADS.length;
+
     /** The standard comparison: each window at T of 2 and 20, and at U of 0.5, 0.7 and 0.9. */
     public static List<Scenario> grid(List<Window> windows, int nodes, double noisyShare, long seed) {
         SplittableRandom seeds = new SplittableRandom(seed);

@@ -24,9 +24,9 @@ public final class Window {
     }
 
     /** One window around the highest peak of each third of a trace. Windows with nothing to score are left out. */
-    public static List<Window> aroundPeaks(double[] counts) {
+    public static List<Window> aroundPeaks(double[] counts, String name) {
         if (counts.length < BINS) {
-            throw new BadInputException("the trace has " + counts.length + " bins and a run needs " + BINS
+            throw new BadInputException(name + " has " + counts.length + " bins and a run needs " + BINS
                     + "; export a longer time, or use a shorter step");
         }
         int third = (counts.length - PEAK_BINS + 1) / WINDOWS;
@@ -38,7 +38,7 @@ public final class Window {
         }
         if (windows.isEmpty()) {
             throw new BadInputException(
-                    "the trace has no arrivals to simulate; check that it holds a count for each bin");
+                    name + " has no arrivals to simulate; check that it holds a count for each bin");
         }
         return windows;
     }

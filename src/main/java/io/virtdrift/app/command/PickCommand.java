@@ -6,6 +6,7 @@ import io.virtdrift.allocation.Placement;
 import io.virtdrift.app.placement.FleetSurvey;
 import io.virtdrift.app.settings.Settings;
 import io.virtdrift.app.settings.SettingsOptions;
+import io.virtdrift.app.terminal.TextTable;
 import io.virtdrift.collect.prometheus.PrometheusClient;
 import io.virtdrift.model.BadInputException;
 import io.virtdrift.model.Endpoint;
@@ -93,17 +94,16 @@ public final class PickCommand implements Runnable {
                 placement.situation().available(),
                 placement.bursting() ? "in a burst" : "in calm",
                 Unit.RATIO.format(placement.situation().loadRatio()));
-        err.println("  ODDS   CPUS   BUSY  WEIGHT  HOST");
+        TextTable table = new TextTable("HOST", "ODDS", "CPUS", "BUSY", "WEIGHT");
         double totalCapacity = placement.totalCapacity();
         for (FleetHost host : placement.candidates()) {
-            err.printf(
-                    Locale.ROOT,
-                    "%5.1f%%  %5.0f  %4.0f%%  %6.2f  %s%n",
-                    100 * host.capacity() / totalCapacity,
-                    host.cpus(),
-                    100 * host.busyRatio(),
-                    host.weightRatio(),
-                    host.name());
+            table.add(
+                    host.name(),
+                    Unit.RATIO.format(host.capacity() / totalCapacity),
+                    Unit.NONE.format(host.cpus()),
+                    Unit.RATIO.format(host.busyRatio()),
+                    Unit.RATIO.format(host.weightRatio()));
         }
+        table.print(err);
     }
 }

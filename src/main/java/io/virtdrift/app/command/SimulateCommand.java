@@ -9,6 +9,7 @@ import io.virtdrift.allocation.simulation.Window;
 import io.virtdrift.allocation.training.SyntheticTraces;
 import io.virtdrift.app.settings.SettingsOptions;
 import io.virtdrift.app.terminal.Bounds;
+import io.virtdrift.app.terminal.Progress;
 import io.virtdrift.app.trace.ComparisonText;
 import io.virtdrift.app.trace.ParallelWorkers;
 import io.virtdrift.app.trace.TraceOptions;
@@ -17,6 +18,7 @@ import io.virtdrift.store.WeightsFile;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +37,11 @@ import picocli.CommandLine.Spec;
 /** Compares allocation policies on a trace. */
 @Command(description = "Example: virtdrift simulate --trace requests.csv")
 public final class SimulateCommand implements Runnable {
+    /** A large fleet averages over many neighbours in one draw; a small one needs several to be as steady. */
+    private static final int NODES_OVER_ALL_DRAWS = 128;
+
+    private static final int MOST_DEFAULT_DRAWS = 8;
+
     @Spec
     private CommandSpec spec;
 
@@ -62,7 +69,14 @@ public final class SimulateCommand implements Runnable {
             description = "Compare only these with capacity. Default: all")
     private List<String> policyNames = new ArrayList<>();
 
-    @Option(names = "--seed", paramLabel = "N", description = "Another draw of the jobs and neighbours. Default: 1")
+    @Option(
+            names = "--draws",
+            paramLabel = "N",
+            description =
+                    "How often each run is played, with other jobs and neighbours. Default: 8 up to 16 nodes, falling to 1")
+    private @Nullable Integer draws;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Other draws of the jobs and neighbours. Default: 1")
     private long seed = 1;
 
     @Option(names = "--json", description = "Print JSON in place of a table.")
@@ -77,17 +91,32 @@ public final class SimulateCommand implements Runnable {
     @Override
     public void run() {
         Bounds.require("--nodes", nodes, 1, Scenario.MOST_NODES);
+        int plays = draws == null ? Math.max(1, Math.min(MOST_DEFAULT_DRAWS, NODES_OVER_ALL_DRAWS / nodes)) : draws;
+        Bounds.require("--draws", plays, 1, 1000);
         Set<Policy> policies = policies();
         AllocationNetwork network = WeightsFile.load(options.load().weightsFile());
         List<Window> windows = trace == null
                 ? SyntheticTraces.oneOfEachShape(new SplittableRandom(seed))
-                : Window.aroundPeaks(traces.counts(trace));
-        List<Scenario> runs = Scenario.grid(windows, nodes, neighbours ? Scenario.USUAL_NOISY_SHARE : 0, seed);
-        Map<Policy, Outcome> outcomes = Comparison.of(
-                runs, policies, network, new ParallelWorkers(spec.commandLine().getErr()));
+                : Window.aroundPeaks(traces.counts(trace), trace.toString());
+        List<Scenario> runs = Scenario.grid(
+                Collections.nCopies(plays, windows).stream()
+                        .flatMap(List::stream)
+                        .toList(),
+                nodes,
+                neighbours ? Scenario.USUAL_NOISY_SHARE : 0,
+                seed);
+        Map<Policy, Outcome> outcomes;
+        try (Progress progress = Progress.start("simulate", spec.commandLine().getErr())) {
+            outcomes = Comparison.of(
+                    runs, policies, network, new ParallelWorkers(runs.size() * policies.size(), progress::set));
+        }
+        if (outcomes.values().stream().anyMatch(outcome -> outcome.jobs() == 0)) {
+            throw new BadInputException(
+                    "the trace is so sparse that no job was simulated; use a longer step, or more --nodes");
+        }
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
-            out.print(ComparisonText.json(outcomes, nodes, runs.size()));
+            out.println(ComparisonText.json(outcomes, nodes, runs.size()));
         } else {
             out.printf(
                     Locale.ROOT,
@@ -95,7 +124,7 @@ public final class SimulateCommand implements Runnable {
                     runs.size(),
                     nodes,
                     neighbours ? "with noisy neighbours" : "all quiet");
-            out.print(ComparisonText.table(outcomes));
+            ComparisonText.table(outcomes).print(out);
         }
     }
 

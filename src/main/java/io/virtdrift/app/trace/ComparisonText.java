@@ -4,6 +4,8 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import io.virtdrift.allocation.simulation.Outcome;
 import io.virtdrift.allocation.simulation.Policy;
+import io.virtdrift.allocation.training.Exam;
+import io.virtdrift.app.terminal.TextTable;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -13,20 +15,25 @@ public final class ComparisonText {
     private ComparisonText() {}
 
     /** The ratios are to {@code capacity}, which must be among the policies. */
-    public static String table(Map<Policy, Outcome> outcomes) {
+    public static TextTable table(Map<Policy, Outcome> outcomes) {
         Outcome capacity = Objects.requireNonNull(outcomes.get(Policy.CAPACITY));
-        StringBuilder table =
-                new StringBuilder("POLICY                  MEAN       P99   MEAN/CAP  P99/CAP  SENDS A JOB TO\n");
-        outcomes.forEach((policy, outcome) -> table.append(String.format(
-                Locale.ROOT,
-                "%-19s %8.2f  %8.1f   %8.2f %8.2f  %s\n",
+        TextTable table = new TextTable("POLICY", "MEAN", "P99", "MEAN/CAPACITY", "P99/CAPACITY", "RULE");
+        outcomes.forEach((policy, outcome) -> table.add(
                 policy.label(),
-                outcome.mean(),
-                outcome.p99(),
-                outcome.mean() / capacity.mean(),
-                outcome.p99() / capacity.p99(),
-                policy.description())));
-        return table.toString();
+                fixed(outcome.mean(), 2),
+                fixed(outcome.p99(), 1),
+                fixed(outcome.mean() / capacity.mean(), 2),
+                fixed(outcome.p99() / capacity.p99(), 2),
+                policy.description()));
+        return table;
+    }
+
+    public static TextTable table(Exam exam) {
+        TextTable table = new TextTable("POLICY", "MEAN, NOISY", "MEAN, QUIET");
+        exam.noisy()
+                .forEach((policy, noisy) ->
+                        table.add(policy.label(), fixed(noisy.mean(), 3), fixed(Exam.mean(exam.quiet(), policy), 3)));
+        return table;
     }
 
     public static String json(Map<Policy, Outcome> outcomes, int nodes, int runs) {
@@ -42,6 +49,10 @@ public final class ComparisonText {
         root.addProperty("nodes", nodes);
         root.addProperty("runs", runs);
         root.add("policies", policies);
-        return new GsonBuilder().setPrettyPrinting().create().toJson(root) + "\n";
+        return new GsonBuilder().setPrettyPrinting().create().toJson(root);
+    }
+
+    private static String fixed(double value, int decimals) {
+        return String.format(Locale.ROOT, "%." + decimals + "f", value);
     }
 }

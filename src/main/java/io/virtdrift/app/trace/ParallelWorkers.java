@@ -1,31 +1,34 @@
 package io.virtdrift.app.trace;
 
 import io.virtdrift.allocation.simulation.Workers;
-import io.virtdrift.app.terminal.Progress;
-import java.io.PrintWriter;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ForkJoinTask;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 
-/** Spreads the simulator's runs over all processors, under a progress bar. */
+/** Spreads the simulator's runs over all processors, and reports the share that is done. */
 public final class ParallelWorkers implements Workers {
-    private final PrintWriter err;
+    private final int expectedPieces;
+    private final DoubleConsumer progress;
+    private int donePieces;
 
-    public ParallelWorkers(PrintWriter err) {
-        this.err = err;
+    public ParallelWorkers(int expectedPieces, DoubleConsumer progress) {
+        this.expectedPieces = expectedPieces;
+        this.progress = progress;
     }
 
     @Override
-    public <T, R> List<R> map(String task, List<T> pieces, Function<T, R> work) {
-        AtomicInteger done = new AtomicInteger();
-        try (Progress progress = Progress.start(task, err)) {
-            return pieces.parallelStream()
-                    .map(piece -> {
-                        R result = work.apply(piece);
-                        progress.set((double) done.incrementAndGet() / pieces.size());
-                        return result;
-                    })
-                    .toList();
-        }
+    public <T, R> List<R> map(List<T> pieces, Function<T, R> work) {
+        // Pieces differ a hundredfold in size, so each is a task of its own; a parallel stream would deal them in
+        // blocks.
+        List<ForkJoinTask<R>> tasks = pieces.stream()
+                .map(piece -> ForkJoinTask.adapt(() -> counted(work.apply(piece))))
+                .toList();
+        return ForkJoinTask.invokeAll(tasks).stream().map(ForkJoinTask::join).toList();
+    }
+
+    private synchronized <R> R counted(R result) {
+        progress.accept((double) ++donePieces / expectedPieces);
+        return result;
     }
 }

@@ -1,0 +1,96 @@
+package io.virtdrift.allocation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.virtdrift.model.CpuShare;
+import io.virtdrift.model.Findings;
+import io.virtdrift.model.FleetReading;
+import io.virtdrift.model.Hints;
+import io.virtdrift.model.HostReport;
+import io.virtdrift.model.Moment;
+import io.virtdrift.model.VmReport;
+import io.virtdrift.store.WeightsFile;
+import io.virtdrift.testing.Reports;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+final class HintAdvisorTest {
+    private static final Moment NOW = Reports.NOW;
+    private static final double NONE = Double.NaN;
+    private static final HostReport HOST = new HostReport(32, 0.5, 0.5, Findings.NONE, Reports.CALM);
+
+    private final HintAdvisor advisor = new HintAdvisor(WeightsFile.load(null), 20, 16);
+
+    @Test
+    void takesFreshFleetFiguresFromPrometheus() {
+        Hints hints = advise(NOW, new FleetReading(NOW, 500, 400, 0.6, 0.1, NONE));
+        assertThat(hints.fleet()).isEqualTo(new Hints.Fleet(true, 500, 400, 0.6, 0.1));
+        assertThat(hints.candidates()).isEqualTo(hints.calmCandidates()).isBetween(200, 400);
+        assertThat(hints.arrivals()).isEqualTo(HOST.burst());
+    }
+
+    @Test
+    void usesTheSettingsWhenFleetFiguresAreAbsentEmptyOrStale() {
+        for (FleetReading fleet : Arrays.asList(
+                null,
+                new FleetReading(NOW, NONE, NONE, NONE, NONE, NONE),
+                new FleetReading(NOW.plusSeconds(-91), 500, 400, 0.6, 0.1, 80))) {
+            Hints hints = advise(NOW, fleet);
+            assertThat(hints.fleet()).isEqualTo(new Hints.Fleet(false, 20, 16, NONE, NONE));
+            assertThat(hints.arrivalsFromFleet()).isFalse();
+            assertThat(hints.candidates()).isBetween(8, 16);
+        }
+    }
+
+    @Test
+    void kIsOneWhenNoHostIsAvailable() {
+        assertThat(advise(NOW, new FleetReading(NOW, 5, 0, NONE, NONE, NONE)).candidates())
+                .isOne();
+    }
+
+    @Test
+    void theFleetsArrivalsDecideWhichKIsInForceAndEachPollCountsOnce() {
+        Hints hints = null;
+        for (int second = 0; second < 120; second++) {
+            Moment polled = NOW.plusSeconds(second - second % 5);
+            hints = advise(
+                    NOW.plusSeconds(second), new FleetReading(polled, 100, 100, 0.2, 0.4, second < 100 ? 200 : 900));
+            assertThat(hints.arrivals().bursting()).isEqualTo(second >= 100);
+        }
+        assertThat(hints.arrivalsFromFleet()).isTrue();
+        assertThat(hints.arrivals().burstSeconds()).isEqualTo(20);
+        assertThat(hints.candidates()).isEqualTo(hints.burstCandidates());
+    }
+
+    @Test
+    void theHostsWeightCountsStolenTimeButNotQuotasOrIdleVms() {
+        assertThat(hostWeight(new CpuShare(0.5, 0.5, 0), new CpuShare(1, 0, 0), CpuShare.UNKNOWN))
+                .isEqualTo(0.75);
+        assertThat(hostWeight(new CpuShare(0.5, 0, 0.5))).isOne();
+        assertThat(hostWeight(new CpuShare(0.002, 0.002, 0))).isGreaterThan(0.99);
+        assertThat(hostWeight()).isOne();
+    }
+
+    @Test
+    void aHostIsAvailableWithLibvirtAndFreeMemory() {
+        HostReport full = new HostReport(32, 0.5, 0.97, Findings.NONE, Reports.CALM);
+        assertThat(advise(NOW, null).hostAvailable()).isTrue();
+        assertThat(advisor.advise(NOW, false, List.of(), HOST, null).hostAvailable())
+                .isFalse();
+        assertThat(advisor.advise(NOW, true, List.of(), full, null).hostAvailable())
+                .isFalse();
+    }
+
+    private Hints advise(Moment now, FleetReading fleet) {
+        return advisor.advise(now, true, List.of(), HOST, fleet);
+    }
+
+    private double hostWeight(CpuShare... shares) {
+        List<VmReport> vms = Stream.of(shares)
+                .map(share -> Reports.vm("web").with(vm -> vm.share = share).build())
+                .toList();
+        return advisor.advise(NOW, true, vms, HOST, null).hostWeightRatio();
+    }
+}

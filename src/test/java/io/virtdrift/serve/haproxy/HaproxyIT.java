@@ -1,0 +1,74 @@
+package io.virtdrift.serve.haproxy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.virtdrift.testing.Child;
+import io.virtdrift.testing.DaemonProcess;
+import io.virtdrift.testing.HaproxyServer;
+import io.virtdrift.testing.Http;
+import io.virtdrift.testing.Lab;
+import io.virtdrift.testing.Requires;
+import io.virtdrift.testing.Spinner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Debian's HAProxy, the daemon and real guests. */
+final class HaproxyIT {
+    @Test
+    void theSampleConfigurationIsValid() {
+        assertThat(Child.run(Requires.program("haproxy"), "-c", "-f", HaproxyServer.SAMPLE))
+                .doesNotContain("WARNING");
+    }
+
+    @Test
+    void aGuestsWeightHalvesWhileANeighbourTakesHalfOfItsCpu(@TempDir Path dir) throws IOException {
+        int agentPort = Http.freePort();
+        try (Lab lab = Lab.start();
+                DaemonProcess daemon = DaemonProcess.run(
+                        dir.resolve("state"),
+                        "--sample.interval=2s",
+                        "--haproxy.listen-address=127.0.0.1:" + agentPort)) {
+            // No request is sent, so any port that passes the health check will do.
+            String address = "127.0.0.1:" + daemon.port();
+            String servers = HaproxyServer.server("web", address, 100, "web")
+                    + HaproxyServer.server("light", address, 1, "web")
+                    + HaproxyServer.server("moved", address, 100, "elsewhere");
+            spinOnFirstCpu(lab, "web");
+            try (HaproxyServer haproxy = HaproxyServer.start(
+                    dir, agentPort, servers, text -> text.replace("agent-inter 2s", "agent-inter 200ms"))) {
+                soon().until(() ->
+                        daemon.scrape().of("web", "virtdrift_cpu_steal_ratio") < 0.2 && haproxy.weight("web") > 80);
+
+                spinOnFirstCpu(lab, "neighbour");
+                soon().untilAsserted(() -> {
+                    assertThat(haproxy.weight("web")).isBetween(42, 56);
+                    assertThat(daemon.scrape().of("web", "virtdrift_hint_weight_ratio"))
+                            .isBetween(0.42, 0.56);
+                });
+                assertThat(haproxy.weight("light"))
+                        .as("a weight of 1 is never drained")
+                        .isOne();
+                assertThat(haproxy.weight("moved")).isEqualTo(100);
+
+                lab.virsh("destroy", "neighbour");
+                soon().untilAsserted(() -> assertThat(haproxy.weight("web")).isGreaterThan(80));
+            }
+        }
+    }
+
+    private static void spinOnFirstCpu(Lab lab, String name) throws IOException {
+        String allowed = Files.readString(Path.of("/proc/self/status"))
+                .replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1");
+        Spinner.start(lab, name, Integer.parseInt(allowed));
+    }
+
+    private static ConditionFactory soon() {
+        return await().atMost(Duration.ofSeconds(60)).pollInterval(Duration.ofMillis(500));
+    }
+}

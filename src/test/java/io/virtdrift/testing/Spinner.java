@@ -1,0 +1,13 @@
+package io.virtdrift.testing;
+
+/** A tiny guest that takes all that it can get of one host CPU. */
+public final class Spinner {
+    /** Real-mode code that jumps to itself. */
+    private static final byte[] JUMP_TO_SELF = {(byte) 0xeb, (byte) 0xfe};
+
+    private Spinner() {}
+
+    public static void start(Lab lab, String name, int hostCpu) {
+        lab.create(lab.bareXml(name, JUMP_TO_SELF, "<cputune><vcpupin vcpu='0' cpuset='" + hostCpu + "'/></cputune>"));
+    }
+}
