@@ -1,5 +1,7 @@
 package io.virtdrift.app.replay;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import io.virtdrift.anomaly.Scorer;
 import io.virtdrift.app.Version;
 import io.virtdrift.app.terminal.CsvOutput;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
 public final class Backtest {
     private static final int MOST_CHARTS = 24;
     private static final int MOST_NAME_CHARS = 200;
+private static final MathContext PLOTTED_DIGITS = new MathContext(5);
     /** A longer step is a gap, in which nothing was watched. */
     private static final double LONGEST_STEP_RATIO = 5;
 
@@ -74,7 +77,7 @@ public final class Backtest {
     Map<String, Object> finish() {
         tally.finish();
         Map<String, Object> data = new LinkedHashMap<>();
-        data.put("name", shown(name));
+        data.put("name", shown(name, MOST_NAME_CHARS));
         data.put("version", Version.number());
         data.put("method", method.name().toLowerCase(Locale.ROOT));
         data.put("zone", zone.getId());
@@ -145,7 +148,7 @@ public final class Backtest {
                 "score",
                 CsvOutput.number(peak.score()),
                 "explanation",
-                shown(peak.explanation()),
+                shown(peak.explanation(), 3 * MOST_NAME_CHARS),
                 "leading",
                 peak.leading().stream().map(cause -> title(cause.metric())).toList());
     }
@@ -162,15 +165,16 @@ public final class Backtest {
     }
 
     private static String title(String metric) {
-        return shown(Feature.named(metric).map(Feature::words).orElse(metric));
+        return shown(Feature.named(metric).map(Feature::words).orElse(metric), MOST_NAME_CHARS);
     }
 
-    private static String shown(String text) {
-        return Text.printable(text.length() > MOST_NAME_CHARS ? text.substring(0, MOST_NAME_CHARS) + "..." : text);
+    private static String shown(String text, int mostChars) {
+String printable = Text.printable(text);
+return printable.length() > mostChars ? printable.substring(0, mostChars) + "..." : printable;
     }
 
     /** Separated by commas, with nothing for a gap. That is shorter than JSON's nulls. */
     private static String points(double[] values) {
-        return Arrays.stream(values).mapToObj(CsvOutput::number).collect(Collectors.joining(","));
+        return Arrays.stream(values).mapToObj(value -> Double.isFinite(value) ? new BigDecimal(value, PLOTTED_DIGITS).stripTrailingZeros().toString() : "").collect(Collectors.joining(","));
     }
 }

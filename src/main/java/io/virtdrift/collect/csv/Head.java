@@ -54,14 +54,14 @@ record Head(char separator, Row header, List<Row> rows) {
         if (unnamed != null) {
             return unnamed;
         }
-        throw unreadable != null
+        throw empty && unreadable != null
                 ? unreadable
                 : new BadInputException(input.name()
                         + (empty
                                 ? " is empty"
                                 : " has no header with a time column and a metric in its first " + MOST_TITLE_ROWS
                                         + " rows")
-                        + "; it should be CSV text that starts with a row such as timestamp,cpu,memory");
+                        + "; save the table as CSV text that starts with a row such as timestamp,cpu,memory");
     }
 
     private static boolean isNamedHeader(Row row) {

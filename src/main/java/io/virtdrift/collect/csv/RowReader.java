@@ -25,7 +25,12 @@ final class RowReader {
         settleAmbiguity();
     }
 
-    double time(Row row) {
+    /** The next row is the first again. */
+void rewind() {
+times.rewind();
+}
+
+double time(Row row) {
         try {
             return times.parse(columns.timeOf(row));
         } catch (CellException failure) {

@@ -1,5 +1,6 @@
 package io.virtdrift.collect.csv;
 
+import java.time.ZonedDateTime;
 import io.virtdrift.collect.csv.Conventions.DateOrder;
 import io.virtdrift.collect.csv.DateSpellings.Spelling;
 import java.time.Instant;
@@ -32,6 +33,7 @@ public final class Times {
     private final boolean spreadsheetDays;
     private @Nullable DateOrder order;
     private @Nullable Spelling latest;
+private double previousSeconds;
 
     /** {@code firstCells} tell a spreadsheet's day numbers from seconds. */
     Times(Conventions conventions, List<String> firstCells) {
@@ -46,7 +48,7 @@ public final class Times {
         spreadsheetDays = counts.length == 2
                 && counts[0] > SPREADSHEET_DAY_OF_1970
                 && counts[0] < SPREADSHEET_DAY_OF_2100
-                && Math.abs(counts[1] - counts[0]) < 0.1;
+                && Math.abs(counts[1] - counts[0]) < 1;
     }
 
     /** One time on its own, spelled in any way that a file may spell it and that leaves no doubt. */
@@ -78,7 +80,12 @@ public final class Times {
         return Double.parseDouble(cell.replace(',', '.'));
     }
 
-    /** Seconds since 1970, to the millisecond. */
+    /** The next time is the first of the file again. */
+void rewind() {
+previousSeconds = 0;
+}
+
+/** Seconds since 1970, to the millisecond. */
     double parse(String cell) throws CellException {
         if (!isCount(cell)
                 || (cell.length() == 14 && DIGITS_ONLY_DATE.matcher(cell).matches())) {
@@ -87,9 +94,7 @@ public final class Times {
         double count = count(cell);
         if (spreadsheetDays && count < SPREADSHEET_DAY_OF_2100) {
             long seconds = Math.round((count - SPREADSHEET_DAY_OF_1970) * 86_400);
-            return LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC)
-                    .atZone(zone)
-                    .toEpochSecond();
+            return onClockOf(zone, LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC));
         }
         for (int finer = 0; finer < 3 && count >= LEAST_MILLIS; finer++) {
             count /= 1000;
@@ -117,8 +122,17 @@ public final class Times {
         if (named == null) {
             named = cell.endsWith("UTC") || cell.endsWith("GMT") ? ZoneOffset.UTC : zone;
         }
-        return day.atTime(time).atZone(named).toInstant().toEpochMilli() / 1e3;
-    }
+        return onClockOf(named, day.atTime(time));
+}
+
+/** The hour that repeats at the end of summer time is read in the way that is nearer to the row before. */
+private double onClockOf(ZoneId clockZone, LocalDateTime local) {
+ZonedDateTime zoned = local.atZone(clockZone);
+double earlier = zoned.toInstant().toEpochMilli() / 1e3;
+double later = zoned.withLaterOffsetAtOverlap().toInstant().toEpochMilli() / 1e3;
+previousSeconds = Math.abs(later - previousSeconds) <= Math.abs(earlier - previousSeconds) ? later : earlier;
+return previousSeconds;
+}
 
     private TemporalAccessor inAnySpelling(String cell) throws CellException {
         List<Spelling> fitting = DateSpellings.ALL.stream()
