@@ -1,7 +1,5 @@
 package io.virtdrift.app.replay;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import io.virtdrift.anomaly.Scorer;
 import io.virtdrift.app.Version;
 import io.virtdrift.app.terminal.CsvOutput;
@@ -11,6 +9,8 @@ import io.virtdrift.model.Episode;
 import io.virtdrift.model.Feature;
 import io.virtdrift.model.Text;
 import io.virtdrift.model.Unit;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public final class Backtest {
     private static final int MOST_CHARTS = 24;
     private static final int MOST_NAME_CHARS = 200;
-private static final MathContext PLOTTED_DIGITS = new MathContext(5);
+    private static final MathContext PLOTTED_DIGITS = new MathContext(5);
     /** A longer step is a gap, in which nothing was watched. */
     private static final double LONGEST_STEP_RATIO = 5;
 
@@ -169,12 +169,18 @@ private static final MathContext PLOTTED_DIGITS = new MathContext(5);
     }
 
     private static String shown(String text, int mostChars) {
-String printable = Text.printable(text);
-return printable.length() > mostChars ? printable.substring(0, mostChars) + "..." : printable;
+        String printable = Text.printable(text);
+        return printable.length() > mostChars ? printable.substring(0, mostChars) + "..." : printable;
     }
 
     /** Separated by commas, with nothing for a gap. That is shorter than JSON's nulls. */
     private static String points(double[] values) {
-        return Arrays.stream(values).mapToObj(value -> Double.isFinite(value) ? new BigDecimal(value, PLOTTED_DIGITS).stripTrailingZeros().toString() : "").collect(Collectors.joining(","));
+        return Arrays.stream(values)
+                .mapToObj(value -> Double.isFinite(value)
+                        ? new BigDecimal(value, PLOTTED_DIGITS)
+                                .stripTrailingZeros()
+                                .toString()
+                        : "")
+                .collect(Collectors.joining(","));
     }
 }

@@ -36,7 +36,7 @@ record Head(char separator, Row header, List<Row> rows) {
                 }
             } catch (BadInputException failure) {
                 // Either the separator is wrong, or the fault will be met again when its row's turn comes.
-                unreadable = unreadable == null ? failure : unreadable;
+                unreadable = separator == ',' && rows.isEmpty() ? failure : unreadable;
             }
             empty &= rows.isEmpty();
             int titles = Math.min(rows.size(), MOST_TITLE_ROWS + 1);
@@ -54,7 +54,7 @@ record Head(char separator, Row header, List<Row> rows) {
         if (unnamed != null) {
             return unnamed;
         }
-        throw empty && unreadable != null
+        throw unreadable != null
                 ? unreadable
                 : new BadInputException(input.name()
                         + (empty

@@ -26,11 +26,11 @@ final class RowReader {
     }
 
     /** The next row is the first again. */
-void rewind() {
-times.rewind();
-}
+    void rewind() {
+        times.rewind();
+    }
 
-double time(Row row) {
+    double time(Row row) {
         try {
             return times.parse(columns.timeOf(row));
         } catch (CellException failure) {

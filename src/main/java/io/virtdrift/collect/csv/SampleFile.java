@@ -32,7 +32,7 @@ public final class SampleFile implements Recording {
         sample = new Sample(names.size());
         reversed = RowOrder.isNewestFirst(input.name(), head, columns, reader) ? new SampleStack(names.size()) : null;
         rows = new Rows(input, head.separator(), true);
-reader.rewind();
+        reader.rewind();
     }
 
     /** Opens a plain or gzipped file; {@code -} is standard input. */

@@ -1,6 +1,5 @@
 package io.virtdrift.collect.csv;
 
-import java.time.ZonedDateTime;
 import io.virtdrift.collect.csv.Conventions.DateOrder;
 import io.virtdrift.collect.csv.DateSpellings.Spelling;
 import java.time.Instant;
@@ -9,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class Times {
     private final boolean spreadsheetDays;
     private @Nullable DateOrder order;
     private @Nullable Spelling latest;
-private double previousSeconds;
+    private double previousSeconds;
 
     /** {@code firstCells} tell a spreadsheet's day numbers from seconds. */
     Times(Conventions conventions, List<String> firstCells) {
@@ -81,11 +81,11 @@ private double previousSeconds;
     }
 
     /** The next time is the first of the file again. */
-void rewind() {
-previousSeconds = 0;
-}
+    void rewind() {
+        previousSeconds = 0;
+    }
 
-/** Seconds since 1970, to the millisecond. */
+    /** Seconds since 1970, to the millisecond. */
     double parse(String cell) throws CellException {
         if (!isCount(cell)
                 || (cell.length() == 14 && DIGITS_ONLY_DATE.matcher(cell).matches())) {
@@ -123,16 +123,16 @@ previousSeconds = 0;
             named = cell.endsWith("UTC") || cell.endsWith("GMT") ? ZoneOffset.UTC : zone;
         }
         return onClockOf(named, day.atTime(time));
-}
+    }
 
-/** The hour that repeats at the end of summer time is read in the way that is nearer to the row before. */
-private double onClockOf(ZoneId clockZone, LocalDateTime local) {
-ZonedDateTime zoned = local.atZone(clockZone);
-double earlier = zoned.toInstant().toEpochMilli() / 1e3;
-double later = zoned.withLaterOffsetAtOverlap().toInstant().toEpochMilli() / 1e3;
-previousSeconds = Math.abs(later - previousSeconds) <= Math.abs(earlier - previousSeconds) ? later : earlier;
-return previousSeconds;
-}
+    /** The hour that repeats at the end of summer time is read in the way that is nearer to the row before. */
+    private double onClockOf(ZoneId clockZone, LocalDateTime local) {
+        ZonedDateTime zoned = local.atZone(clockZone);
+        double earlier = zoned.toInstant().toEpochMilli() / 1e3;
+        double later = zoned.withLaterOffsetAtOverlap().toInstant().toEpochMilli() / 1e3;
+        previousSeconds = Math.abs(later - previousSeconds) <= Math.abs(earlier - previousSeconds) ? later : earlier;
+        return previousSeconds;
+    }
 
     private TemporalAccessor inAnySpelling(String cell) throws CellException {
         List<Spelling> fitting = DateSpellings.ALL.stream()

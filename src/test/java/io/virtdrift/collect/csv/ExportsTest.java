@@ -1,8 +1,5 @@
 package io.virtdrift.collect.csv;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,9 +9,12 @@ import io.virtdrift.collect.csv.Conventions.DecimalMark;
 import io.virtdrift.collect.csv.Tables.Table;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -132,18 +132,23 @@ class ExportsTest {
     }
 
     @Test
-void theHourThatRepeatsInAutumnIsReadAsTwo() {
-List<String> rows = Stream.of("1:40", "2:00", "2:20", "2:40", "2:00", "2:20", "2:40", "3:00").map(clock -> "2024-10-27 " + clock + ",1").collect(Collectors.toCollection(ArrayList::new));
-Conventions berlin = new Conventions(null, null, ZoneId.of("Europe/Berlin"), List.of());
-for (int order = 0; order < 2; order++) {
-assertThat(Tables.read(("time,x\n" + String.join("\n", rows)).getBytes(UTF_8), berlin).column(0))
-.isEqualTo(IntStream.range(0, 8).mapToObj(row -> 1729986000.0 + 1200 * row).toList());
-Collections.reverse(rows);
-}
-}
+    void theHourThatRepeatsInAutumnIsReadAsTwo() {
+        List<String> rows = Stream.of("1:40", "2:00", "2:20", "2:40", "2:00", "2:20", "2:40", "3:00")
+                .map(clock -> "2024-10-27 " + clock + ",1")
+                .collect(Collectors.toCollection(ArrayList::new));
+        Conventions berlin = new Conventions(null, null, ZoneId.of("Europe/Berlin"), List.of());
+        for (int order = 0; order < 2; order++) {
+            assertThat(Tables.read(("time,x\n" + String.join("\n", rows)).getBytes(UTF_8), berlin)
+                            .column(0))
+                    .isEqualTo(IntStream.range(0, 8)
+                            .mapToObj(row -> 1729986000.0 + 1200 * row)
+                            .toList());
+            Collections.reverse(rows);
+        }
+    }
 
-@Test
-void keepsRepeatedTimesAndAClockThatWasSetBack() {
+    @Test
+    void keepsRepeatedTimesAndAClockThatWasSetBack() {
         assertThat(Tables.read("time,x\n10,1\n20,2\n20,3\n5,4\n15,5\n").column(1))
                 .containsExactly(1.0, 2.0, 3.0, 4.0, 5.0);
     }
