@@ -39,7 +39,11 @@ public final class Progress implements AutoCloseable {
         return progress;
     }
 
-    /** From 0 to 1, or NaN if the length of the work is unknown. */
+    public boolean visible() {
+return bar != null;
+}
+
+/** From 0 to 1, or NaN if the length of the work is unknown. */
     public void set(double doneRatio) {
         if (bar != null && Double.isNaN(doneRatio)) {
             bar.maxHint(-1).step();

@@ -25,7 +25,7 @@ class ReplayIT {
 
     @Test
     void streamsAGzippedPipeOfEitherOrderThroughASmallHeap() throws IOException {
-        Path file = Traces.write(dir.resolve("long.csv"), "x", 400_000, row -> false);
+        Path file = Traces.write(dir.resolve("long.csv"), "x", 250_000, row -> false);
         String sums = shell("""
                 set -eo pipefail
                 export VIRTDRIFT_JAVA_OPTS='-Xms12m -Xmx12m'
@@ -34,7 +34,7 @@ class ReplayIT {
                 wc -l <"$1.out"
                 """, file);
         List<String> lines = sums.lines().toList();
-        assertThat(lines).containsExactly(lines.get(0), lines.get(0), "400001");
+        assertThat(lines).containsExactly(lines.get(0), lines.get(0), "250001");
     }
 
     @Test

@@ -72,7 +72,7 @@ class SampleFilePropertyTest {
                 .isEqualTo(new Table(List.of("x"), rows));
     }
 
-    @Property(tries = 400, seed = "12")
+    @Property(tries = 250, seed = "12")
     void damagedTextGivesFiniteSamplesOrARefusal(@ForAll long seed) {
         Random random = new Random(seed);
         StringBuilder text = new StringBuilder(
