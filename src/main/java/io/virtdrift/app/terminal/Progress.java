@@ -40,10 +40,10 @@ public final class Progress implements AutoCloseable {
     }
 
     public boolean visible() {
-return bar != null;
-}
+        return bar != null;
+    }
 
-/** From 0 to 1, or NaN if the length of the work is unknown. */
+    /** From 0 to 1, or NaN if the length of the work is unknown. */
     public void set(double doneRatio) {
         if (bar != null && Double.isNaN(doneRatio)) {
             bar.maxHint(-1).step();

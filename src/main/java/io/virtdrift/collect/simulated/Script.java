@@ -32,8 +32,8 @@ final class Script {
         faults = switch (part.name()) {
             case "db-1" -> List.of(once(-31, 14, Script::slowDisk), inRounds(0, -9, 16, Script::slowDisk));
             case "db-2" -> List.of(once(-20, 18, Script::scan), inRounds(1, -9, 16, Script::slowDisk));
-            case "cache-1" -> List.of(inRounds(0, -24, 46, Script::leak));
-            case "cache-2" -> List.of(inRounds(1, -24, 46, Script::leak));
+            case "cache-1" -> List.of(inRounds(0, -30, 46, Script::leak));
+            case "cache-2" -> List.of(inRounds(1, -30, 46, Script::leak));
             case "build-1" -> List.of(once(-7, 12, Script::spin), inRounds(0, 0.75, 10, Script::spin));
             case "web-1" -> List.of(once(-7, 12, Script::starve), inRounds(0, 0.75, 10, Script::starve));
             case "build-2" -> List.of(inRounds(1, 0.75, 10, Script::spin));

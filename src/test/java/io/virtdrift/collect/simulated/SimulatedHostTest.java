@@ -21,7 +21,9 @@ class SimulatedHostTest {
         Rehearsal demo = new Rehearsal(16, hour, hour);
         assertThat(demo.findings()).contains("db-1 disk_latency_seconds");
         assertThat(demo.report().vms()).extracting(VmReport::watch).contains(Watch.values());
-assertThat(demo.report().vms().get(0).findings().episodes()).as("the present fault and an earlier one").hasSize(2);
+        assertThat(demo.report().vms().get(0).findings().episodes())
+                .as("the present fault and an earlier one")
+                .hasSize(2);
         assertThat(demo.findingsOver(Duration.ofMinutes(1), 1)).contains("lb-1 burst", "host burst");
         assertThat(demo.findingsOver(Duration.ofMinutes(4), 1))
                 .contains("cache-1 leak", "build-1 suspect", "build-1 cpu_usage_ratio", "web-1 cpu_steal_ratio")
