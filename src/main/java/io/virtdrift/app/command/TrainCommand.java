@@ -89,7 +89,7 @@ public final class TrainCommand implements Runnable {
     /** Training takes minutes, so a log gets a line for each tenth in place of the bar. */
     private void show(Progress progress, double doneRatio) {
         progress.set(doneRatio);
-        if (doneRatio * 10 >= tenthsDone + 1) {
+        if (!progress.visible() && doneRatio * 10 >= tenthsDone + 1) {
             spec.commandLine().getErr().println("train: " + 10 * ++tenthsDone + "%");
         }
     }

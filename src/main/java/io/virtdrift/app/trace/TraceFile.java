@@ -14,6 +14,7 @@ public final class TraceFile implements AutoCloseable {
 
     private final SampleFile samples;
     private final int position;
+    private boolean counted;
 
     TraceFile(SampleFile samples, int position) {
         this.samples = samples;
@@ -27,8 +28,13 @@ public final class TraceFile implements AutoCloseable {
     /** Moves to the next bin; false at the end. */
     public boolean next() {
         if (!samples.next()) {
+            if (!counted) {
+                throw new BadInputException(samples.name() + " has no count in its column " + column()
+                        + "; check that the export is not empty");
+            }
             return false;
         }
+        counted |= !Double.isNaN(count());
         if (count() < 0 || count() > LARGEST_COUNT) {
             throw new BadInputException(samples.name() + ", line " + samples.line() + ": " + CsvOutput.number(count())
                     + " is not a count of arrivals; write a number from 0 to 1e18, or leave the cell empty");

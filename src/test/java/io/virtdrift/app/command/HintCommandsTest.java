@@ -49,6 +49,7 @@ final class HintCommandsTest {
         assertRefused(Cli.run("bursts", "--column=errors", wide), "line 5: -1 is not a count");
         assertThat(Cli.run("bursts", "--column=Requests", wide).out()).hasLineCount(6);
         assertRefused(Cli.run("simulate", "--column=requests", "--trace", wide), "has 5 bins and a run needs 360");
+        assertRefused(Cli.run("bursts", trace("requests", 5, bin -> "")), "has no count in its column requests");
         assertRefused(Cli.run("simulate", "--trace", trace("requests", 400, bin -> "0")), "no arrivals");
     }
 
