@@ -47,7 +47,7 @@ function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow
       cursor: { y: false, ...(sync && { sync: { key: sync } }) },
       scales: { y: linearBelow > 0 ? { distr: 4, asinh: linearBelow, range } : { range } },
       axes: [
-        { ...axis, values: timeLabels, space: 80, size: 40 },
+        { ...axis, values: timeLabels, space: 80, size: 44, gap: 8 },
         {
           ...axis,
           size: (plot, labels) => 16 + 7 * Math.max(3, ...(labels ?? []).map((label) => label?.length ?? 0)),

@@ -3,6 +3,7 @@ import { badge, bar, capitalised, clock, counted, duration, element, figure, lin
 import { mapPicture } from "./map.js";
 
 const LEADING_SHARE = 0.15;
+const RESTING_MILLIS = 15000;
 const OUTCOMES = {
   ongoing: { severity: "warning", title: "ongoing" },
   recovered: { severity: "ok", title: "recovered" },
@@ -12,10 +13,14 @@ const OUTCOMES = {
 
 const detail = document.getElementById("detail");
 let chart;
+let movedMillis = -Infinity;
 
-/** Whether the reader is pointing at the chart or copying text, which a refresh would undo. */
+detail.addEventListener("pointermove", () => (movedMillis = performance.now()));
+
+/** Whether the reader is pointing at the chart or copying text, which a refresh would undo. A resting pointer is no reader. */
 export function detailInUse() {
-  return detail.matches(":hover") && (!getSelection().isCollapsed || detail.querySelector(".u-over:hover") != null);
+  const pointing = !getSelection().isCollapsed || detail.querySelector(".u-over:hover") != null;
+  return pointing && performance.now() - movedMillis < RESTING_MILLIS;
 }
 
 export function showNoDetail(sentence) {
