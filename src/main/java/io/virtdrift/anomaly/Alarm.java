@@ -14,7 +14,10 @@ final class Alarm {
 
     void decide(Evidence evidence, Thresholds thresholds, Pace pace) {
         double ratio = Math.max(evidence.whole() / thresholds.ofWhole(), thresholds.highestMetricRatio(evidence));
-        if (evidence.latestWhole() > thresholds.ofWhole() || evidence.largest() > thresholds.usualOfMetric()) {
+        boolean farOut =
+                evidence.latestWhole() > thresholds.ofWhole() || evidence.largest() > thresholds.usualOfMetric();
+        // The jump back after a blip is far out too, but less so than the blip.
+        if (farOut && evidence.latestWhole() > evidence.whole()) {
             strainedMinutes += pace.evidenceMinutes();
         } else if (ratio <= CLEAR_RATIO) {
             strainedMinutes = 0;

@@ -40,7 +40,7 @@ final class Episodes {
             Arrays.fill(offsets, 0);
             Arrays.fill(leadingSeconds, 0);
         }
-        if (!anomalous && ongoing && seconds >= LEAST_ACCEPTED_SECONDS && changeRemains()) {
+        if (!anomalous && ongoing && seconds >= LEAST_ACCEPTED_SECONDS && changeRemains(normal)) {
             newNormals++;
         }
         if (!anomalous || !ongoing) {
@@ -66,12 +66,14 @@ final class Episodes {
         }
     }
 
-    private boolean changeRemains() {
+    private boolean changeRemains(Normal normal) {
         int chief = 0;
         for (int metric = 1; metric < usual.length; metric++) {
             chief = leadingSeconds[metric] > leadingSeconds[chief] ? metric : chief;
         }
-        return offsets[chief] / meanOffsets[chief] > REMAINING_SHARE;
+        // A leak ends at the very sample at which memory is freed, before any average has followed.
+        boolean justGone = (normal.sample()[chief] - usual[chief]) / meanOffsets[chief] < REMAINING_SHARE / 2;
+        return offsets[chief] / meanOffsets[chief] > REMAINING_SHARE && !justGone;
     }
 
     /** Ends the episode with no verdict. */

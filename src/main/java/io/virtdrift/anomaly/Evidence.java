@@ -7,7 +7,7 @@ final class Evidence {
     private static final double WHOLE_RISE_PER_MINUTE = 0.38;
     private static final double WHOLE_FALL_PER_MINUTE = 0.22;
     /** The largest deviation counts for less in the whole, because its metric has an alarm of its own. */
-    private static final double LARGEST_DISCOUNT = 0.45;
+    private static final double LARGEST_DISCOUNT = 0.25;
 
     private static final double METRIC_PER_MINUTE = 0.22;
     /** Keeps a wild fault from holding the alarm long after its end. */

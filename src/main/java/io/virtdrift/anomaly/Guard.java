@@ -31,7 +31,7 @@ final class Guard {
     }
 
     private static final double WARY_MINUTES = 15;
-    private static final double PATIENCE_SECONDS = 3 * 3600;
+    private static final double PATIENCE_SECONDS = 14_400;
 
     private double strainedMinutes;
     private double alarmSeconds;

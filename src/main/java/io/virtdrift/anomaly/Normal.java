@@ -7,11 +7,11 @@ import java.util.Arrays;
  * neuron; to that come the distance to the daily rhythm, any sudden jump, and the rarity of the three together.
  */
 final class Normal {
-    private static final double RHYTHM_WEIGHT = 0.6;
-    private static final double JUMP_WEIGHT = 0.16;
-    private static final double RARITY_WEIGHT = 0.25;
+    private static final double RHYTHM_WEIGHT = 0.7;
+    private static final double JUMP_WEIGHT = 0.2;
+    private static final double RARITY_WEIGHT = 0.35;
     /** A feature's deviation must be about this large before its rarity counts. */
-    private static final double MATERIAL = 1;
+    private static final double MATERIAL = 1.3;
     /** How much of a jump has become the metric's present course a minute later. */
     private static final double COURSE_PER_MINUTE = 0.6;
     /** The winner is chosen mostly by the metrics that the map predicts well; this bounds their advantage. */

@@ -18,7 +18,7 @@ final class PeakHistory {
         this.name = name;
     }
 
-    /** Returns whether that completed a period. */
+    /** Returns whether there is news: a period has ended, and it was not the first. */
     boolean add(double level, Pace pace) {
         peak = Math.max(peak, level);
         minutes += pace.minutes();
@@ -28,7 +28,7 @@ final class PeakHistory {
         peaks[(int) (periods++ % PERIODS)] = (byte) Notches.of(peak);
         peak = 0;
         minutes = 0;
-        return true;
+        return periods > 1;
     }
 
     /** The peak that this share of the periods exceed. One period alone never sets it. */

@@ -5,23 +5,28 @@ final class Thresholds {
     // It is known what matters in a feature, so a placid machine need not alarm about the little that it does, and a
     // job may vary by that much. Other metrics have only their own past to go by.
     private static final double FLOOR_OF_FEATURES = 0.08;
-    private static final double FLOOR_OF_OTHERS = 0.005;
+    private static final double FLOOR_OF_OTHERS = 0.002;
     private static final double LEAST_FOR_FEATURE = 1;
     private static final double LEAST_FOR_OTHER = 1.5;
     private static final double MARGIN_FOR_FEATURE = 2.5;
     private static final double MARGIN_FOR_OTHER = 1.4;
     private static final double SLACK_OF_FEATURES = 0.3;
-    private static final double SLACK_FOR_FEATURE = 1;
+    private static final double SLACK_FOR_FEATURE = 1.5;
 
     private static final double HIGH_SHARE = 0.09;
     private static final double TYPICAL_SHARE = 0.4;
     /** How far the threshold goes on beyond the high peaks, as a power of their ratio to the typical ones. */
-    private static final double TAIL_POWER = 0.45;
+    private static final double TAIL_POWER = 0.55;
 
-    private static final double WHOLE_MARGIN = 0.8;
-    private static final double UNREST_MARGIN = 0.8;
+    private static final double WHOLE_MARGIN = 0.65;
+    private static final double UNREST_MARGIN = 1.5;
     private static final double METRIC_HIGH_SHARE = 0.05;
     private static final double HABIT_MARGIN = 1.1;
+    private static final double SLACK_PER_HABIT = 1.5;
+    /** A habit this far above the usual threshold is a job. */
+    private static final double JOB_THRESHOLDS = 1.5;
+    /** Habits that fill more of the day are no jobs: the threshold is too low, and must learn from them. */
+    private static final double MOST_JOB_SHARE = 0.3;
     /** While the rhythm is unknown or in doubt. */
     private static final double UNSURE_MARGIN = 2;
 
@@ -36,6 +41,7 @@ final class Thresholds {
     private double usualWhole;
     private double usualMetric;
     private double whole;
+    private double habitualShare;
 
     Thresholds(Metrics metrics) {
         habits = new Habits(metrics.count());
@@ -53,12 +59,12 @@ final class Thresholds {
     void adjust(Evidence evidence, Trust trust, Pace pace) {
         habits.observe(evidence, pace);
         double margin = trust.isFirstDay() || trust.isInDoubt() ? UNSURE_MARGIN : 1;
-        whole = Math.max(
-                margin * usualWhole + UNREST_MARGIN * evidence.unrest(), excused(habits.ofWhole(), wholeSlack));
+        double habit = HABIT_MARGIN * habits.ofWhole() + slack(habits.ofWhole(), wholeSlack);
+        whole = Math.max(margin * usualWhole + UNREST_MARGIN * evidence.unrest(), habit);
     }
 
-    private static double excused(double habit, double slack) {
-        return HABIT_MARGIN * habit + Math.min(1.5 * habit, slack);
+    private static double slack(double habit, double most) {
+        return Math.min(SLACK_PER_HABIT * habit, most);
     }
 
     /**
@@ -69,7 +75,7 @@ final class Thresholds {
     void learn(Evidence evidence, Trust trust, boolean held, Pace pace) {
         // Among a young machine's few peaks, those of two faults would set the threshold.
         double level = trust.isFirstDay() ? Math.min(evidence.whole(), whole) : evidence.whole();
-        if (habits.ofWhole() < usualWhole && wholePeaks.add(level, pace) && !held) {
+        if (!isJobTime(pace) && wholePeaks.add(level, pace) && !held) {
             double high = wholePeaks.exceededBy(HIGH_SHARE);
             double typical = wholePeaks.exceededBy(TYPICAL_SHARE);
             usualWhole = floor + WHOLE_MARGIN * high * Math.pow(high / typical, TAIL_POWER);
@@ -84,6 +90,12 @@ final class Thresholds {
         if (metricPeaks.add(Math.min(highest, usualMetric), pace) && !held) {
             usualMetric = Math.max(leastMetric, metricMargin * metricPeaks.exceededBy(METRIC_HIGH_SHARE));
         }
+    }
+
+    private boolean isJobTime(Pace pace) {
+        boolean habitual = habits.ofWhole() > JOB_THRESHOLDS * usualWhole;
+        habitualShare = Average.toward(habitualShare, habitual ? 1 : 0, Math.min(1, pace.seconds() / Pace.DAY_SECONDS));
+        return habitual && habitualShare < MOST_JOB_SHARE;
     }
 
     double ofWhole() {
@@ -106,7 +118,8 @@ final class Thresholds {
         double[] levels = evidence.levels();
         for (int metric = 0; metric < levels.length; metric++) {
             if (levels[metric] > highest * usualMetric) {
-                double threshold = Math.max(usualMetric, excused(habits.of(metric), metricSlack));
+                double habit = habits.of(metric);
+                double threshold = Math.max(usualMetric, HABIT_MARGIN * habit) + slack(habit, metricSlack);
                 highest = Math.max(highest, levels[metric] / threshold);
             }
         }
@@ -119,6 +132,7 @@ final class Thresholds {
         metricPeaks.keep(archive);
         usualWhole = archive.number("thresholds.usual-whole", usualWhole);
         usualMetric = archive.number("thresholds.usual-metric", usualMetric);
+        habitualShare = archive.number("thresholds.habitual-share", habitualShare);
         whole = archive.number("thresholds.whole", whole);
     }
 }

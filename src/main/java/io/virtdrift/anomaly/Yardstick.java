@@ -11,7 +11,7 @@ final class Yardstick {
     private static final double LARGEST_LEARNED = 4;
 
     /** A feature has a floor to keep trifles out, so it needs less of the spread for that. */
-    private static final double FEATURE_SHARE = 0.25;
+    private static final double FEATURE_SHARE = 0.4;
 
     private final String name;
     private final Metrics metrics;

@@ -59,14 +59,14 @@ public final class ModelStore implements AutoCloseable {
         ModelStore store = new ModelStore(dir);
         try {
             if (!store.claim()) {
-                throw new BadInputException("Another virtdrift is using the state folder " + dir
-                        + "; stop it, or give this one its own with --state.dir.");
+                throw new BadInputException("another virtdrift is using the state folder " + dir
+                        + "; stop it, or give this one its own with --state.dir");
             }
         } catch (IOException e) {
             if (!isFull(dir)) {
                 throw new BadInputException(
-                        "Cannot use the state folder " + dir + " (" + reason(e)
-                                + "); set state.dir to a folder that this user may write to.",
+                        "cannot use the state folder " + dir + " (" + reason(e)
+                                + "); set state.dir to a folder that this user may write to",
                         e);
             }
             LOG.warn("The disk of {} is full; models will be saved once it has room.", dir);

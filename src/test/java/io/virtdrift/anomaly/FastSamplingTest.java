@@ -17,11 +17,12 @@ import io.virtdrift.model.Feature;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Small guests on a crowded host, sampled each second, that go wrong just after a short warm-up. */
-@org.junit.jupiter.params.ParameterizedClass
+@ParameterizedClass
 @ValueSource(ints = {10, 30, 60})
 class FastSamplingTest {
     private static final int SEEDS = 20;

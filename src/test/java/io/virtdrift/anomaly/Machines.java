@@ -27,8 +27,13 @@ final class Machines {
         return server(seconds, 1);
     }
 
+    /** Two and a half times as noisy over 15 s; a longer sample averages some of that out. */
+    Recording noisyServer(int seconds) {
+        return server(seconds, 2.5 * Math.sqrt(15.0 / Math.max(15, stepSeconds)));
+    }
+
     /** Its load follows the day, and wanders about that; {@code noise} multiplies every random part. */
-    Recording server(int seconds, double noise) {
+    private Recording server(int seconds, double noise) {
         double size = Math.pow(5, random.nextDouble(-1, 1));
         double busiestSecond = random.nextDouble(10, 20) * Recording.HOUR;
         double memory = random.nextDouble(0.35, 0.5);

@@ -3,6 +3,7 @@ package io.virtdrift.anomaly;
 import io.virtdrift.model.Feature;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntFunction;
 
 /** A synthetic machine's samples of every {@link Feature}, from a midnight on, with ways to spoil them. */
@@ -71,7 +72,7 @@ final class Recording {
         }
 
         /** Gives the change each value, and the share of the stretch that has passed. */
-        Stretch change(Feature feature, java.util.function.DoubleBinaryOperator change) {
+        Stretch change(Feature feature, DoubleBinaryOperator change) {
             for (int row = first; row < end; row++) {
                 double done = (double) (row - first) / (end - first);
                 rows[row][feature.index()] = change.applyAsDouble(rows[row][feature.index()], done);

@@ -1,0 +1,97 @@
+package io.virtdrift.bench.detection;
+
+import com.amazon.randomcutforest.CommonUtils;
+import com.amazon.randomcutforest.RandomCutForest;
+import io.virtdrift.anomaly.Detector;
+import io.virtdrift.anomaly.PaperDetector;
+import io.virtdrift.anomaly.Scorer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** The detectors that are compared. Each scores a row before it learns from it. */
+public enum Contestant {
+    VIRTDRIFT {
+        @Override
+        public Judge start(List<String> metrics) {
+            return judge(new Detector(metrics, Duration.ofMinutes(15)));
+        }
+    },
+    PAPER {
+        @Override
+        public Judge start(List<String> metrics) {
+            return judge(new PaperDetector(metrics));
+        }
+    },
+    MAHALANOBIS {
+        @Override
+        public Judge start(List<String> metrics) {
+            Mahalanobis model = new Mahalanobis(metrics.size());
+            return scoreOnly(model::observe);
+        }
+    },
+    /** Random Cut Forest with 30 trees of 256 points, and shingles of 4. */
+    FOREST {
+        @Override
+        public Judge start(List<String> metrics) {
+            RandomCutForest forest = RandomCutForest.builder()
+                    .dimensions(4 * metrics.size())
+                    .shingleSize(4)
+                    .internalShinglingEnabled(true)
+                    .numberOfTrees(30)
+                    .sampleSize(256)
+                    .randomSeed(1)
+                    .build();
+            return scoreOnly(values -> {
+                float[] point = CommonUtils.toFloatArray(values);
+                double score = forest.getAnomalyScore(point);
+                forest.update(point);
+                return score;
+            });
+        }
+    };
+
+    /** A detector's answer to one row. The metric is empty if it names none. */
+    public record Verdict(double score, boolean anomalous, String topMetric) {}
+
+    /** One detector on one series. */
+    public interface Judge {
+        Verdict judge(double epochSeconds, double elapsedSeconds, double[] values);
+    }
+
+    public abstract Judge start(List<String> metrics);
+
+    private static Judge judge(Scorer scorer) {
+        return (epochSeconds, elapsedSeconds, values) -> {
+            scorer.observe(epochSeconds, elapsedSeconds, values);
+            return new Verdict(scorer.ready() ? scorer.score() : 0, scorer.anomalous(), scorer.topMetric());
+        };
+    }
+
+    /** A peer that has only a score alarms above the 99th percentile of its own last 10,000 scores. */
+    private static Judge scoreOnly(ToDoubleFunction<double[]> scorer) {
+        RunningPercentile threshold = new RunningPercentile();
+        return (epochSeconds, elapsedSeconds, values) -> {
+            double score = scorer.applyAsDouble(values);
+            return new Verdict(score, threshold.isExceededBy(score), "");
+        };
+    }
+
+    private static final class RunningPercentile {
+        private final double[] scores = new double[10_000];
+        private long count;
+        private double threshold = Double.POSITIVE_INFINITY;
+
+        boolean isExceededBy(double score) {
+            boolean exceeded = score > threshold;
+            scores[(int) (count++ % scores.length)] = score;
+            if (count % 1000 == 0) {
+                double[] sorted = Arrays.copyOf(scores, (int) Math.min(count, scores.length));
+                Arrays.sort(sorted);
+                threshold = sorted[sorted.length * 99 / 100];
+            }
+            return exceeded;
+        }
+    }
+}
