@@ -19,13 +19,16 @@ groups:
         labels: {finding: starved}
         expr: avg_over_time(virtdrift_cpu_steal_ratio[2m]) >= 0.3
 
-      # The VM that holds all the blame is not its own victim.
+      # A host's only suspect is not its own victim, but two suspects can be each other's.
       - record: domain:virtdrift_finding:value
         labels: {finding: noisy_neighbour}
         expr: |
           avg_over_time(virtdrift_cpu_steal_ratio[2m]) >= 0.1
           and on (job, instance) max_over_time(virtdrift_steal_suspect_ratio[2m]) > 0
-          unless on (job, instance, domain) min_over_time(virtdrift_steal_suspect_ratio[2m]) > 0.99
+          unless on (job, instance, domain) (
+            max_over_time(virtdrift_steal_suspect_ratio[2m]) > 0
+            and on (job, instance) count by (job, instance) (max_over_time(virtdrift_steal_suspect_ratio[2m]) > 0) == 1
+          )
 
       - record: domain:virtdrift_finding:value
         labels: {finding: bursting}

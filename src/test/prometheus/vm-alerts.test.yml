@@ -69,6 +69,25 @@ tests:
               dashboard_url: http://localhost:3000/d/virtdrift-vm?var-instance=kvm1&var-domain=web
               nova: ''
 
+  - name: a suspect can be the victim of another
+    interval: 1m
+    input_series:
+      - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="web"}', values: '0.2x30'}
+      - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm1",domain="web"}', values: '1x30'}
+      - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="hog"}', values: '0.05x30'}
+      - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm1",domain="hog"}', values: '0.8x30'}
+    alert_rule_test:
+      - eval_time: 9m
+        alertname: VirtdriftVmNoisyNeighbour
+        exp_alerts:
+          - exp_labels: {job: virtdrift, instance: kvm1, domain: web, severity: warning, scope: vm, finding: noisy_neighbour}
+            exp_annotations:
+              summary: 'web on kvm1 is losing CPU to a neighbour'
+              description: 'Its vCPUs wait for a host CPU 20% of the time. The leading suspect on this host is hog.'
+              runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmnoisyneighbour
+              dashboard_url: http://localhost:3000/d/virtdrift-vm?var-instance=kvm1&var-domain=web
+              nova: ''
+
   - name: heavy steal pages even with no suspect; light steal does not
     interval: 1m
     input_series:
