@@ -24,10 +24,10 @@ groups:
         labels: {finding: noisy_neighbour}
         expr: |
           avg_over_time(virtdrift_cpu_steal_ratio[2m]) >= 0.1
-          and on (job, instance) max_over_time(virtdrift_steal_suspect_ratio[2m]) > 0
+          and on (job, instance) max_over_time(virtdrift_steal_suspect_ratio[2m]) >= 0.1
           unless on (job, instance, domain) (
-            max_over_time(virtdrift_steal_suspect_ratio[2m]) > 0
-            and on (job, instance) count by (job, instance) (max_over_time(virtdrift_steal_suspect_ratio[2m]) > 0) == 1
+            max_over_time(virtdrift_steal_suspect_ratio[2m]) >= 0.1
+            and on (job, instance) count by (job, instance) (max_over_time(virtdrift_steal_suspect_ratio[2m]) >= 0.1) == 1
           )
 
       - record: domain:virtdrift_finding:value

@@ -90,7 +90,7 @@ final class DashboardsIT {
         List<PanelQuery> empty = new ArrayList<>(PanelQuery.all());
         assertThat(empty.stream().map(PanelQuery::dashboard).distinct()).hasSize(4);
         // The demo's noisy neighbour begins within its first minute.
-        await().atMost(Duration.ofSeconds(90))
+        await().atMost(Duration.ofMinutes(3))
                 .pollInterval(Duration.ofSeconds(1))
                 .untilAsserted(() -> {
                     empty.removeIf(query -> domains.stream()
