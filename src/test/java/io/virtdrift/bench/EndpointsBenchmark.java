@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonParser;
 import io.virtdrift.testing.Browser;
+import io.virtdrift.testing.Certificates;
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.Http;
 import java.nio.file.Files;
@@ -51,12 +52,7 @@ public final class EndpointsBenchmark {
                     benchmark.timeStatus("`status --json`", daemon, "--json");
                 }
                 try (DemoDaemon daemon = DemoDaemon.secured(vms, dir)) {
-                    benchmark.timeStatus(
-                            "`status`, TLS and a password",
-                            daemon,
-                            "--web.config.file=" + dir.resolve("web.yml"),
-                            "--username=bench",
-                            "--password-file=" + daemon.endpoint().passwordFile());
+                    benchmark.timeSecuredStatus(daemon, dir);
                 }
             }
         }
@@ -97,6 +93,22 @@ public final class EndpointsBenchmark {
             }
             note("`" + path + "`", timings);
         }
+    }
+
+    /** The daemon does not ask for the client's certificate, but reading its key is most of what that costs. */
+    private void timeSecuredStatus(DemoDaemon daemon, Path dir) throws Exception {
+        String webFile = "--web.config.file=" + dir.resolve("web.yml");
+        String password = "--password-file=" + daemon.endpoint().passwordFile();
+        Certificates.Issued client = new Certificates(dir, "clients").issue("client");
+        timeStatus("`status`, TLS and a password", daemon, webFile, "--username=bench", password);
+        timeStatus(
+                "The same, with a client key to load",
+                daemon,
+                webFile,
+                "--username=bench",
+                password,
+                "--cert-file=" + client.certificate(),
+                "--key-file=" + client.key());
     }
 
     private void timeStatus(String title, DemoDaemon daemon, String... flags) throws Exception {

@@ -115,7 +115,7 @@ class WebSecurityTest {
 
         HttpResponse<byte[]> page = send(trusting(authority, null), "GET", served.url("/"));
 
-        assertThat(page.sslSession().orElseThrow().getProtocol()).isEqualTo("TLSv1.3");
+        assertThat(page.sslSession().orElseThrow().getCipherSuite()).isEqualTo("TLS_CHACHA20_POLY1305_SHA256");
         assertThat(page.headers().firstValue("Strict-Transport-Security")).contains("max-age=60");
         assertThat(page.headers().allValues("Content-Security-Policy"))
                 .hasSize(2)
@@ -125,8 +125,8 @@ class WebSecurityTest {
 
     @Test
     void holdsToTheChosenVersionsAndSuites() throws Exception {
-        serve(TLS + "  max_version: TLS12\n  cipher_suites: [TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256]");
-        assertThat(session().getCipherSuite()).isEqualTo("TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256");
+        serve(TLS + "  max_version: TLS12\n  cipher_suites: [TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256]");
+        assertThat(session().getCipherSuite()).isEqualTo("TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256");
 
         rewrite(TLS + "  min_version: TLS13");
         try (SSLSocket old = (SSLSocket) Clients.context(authority, null)
