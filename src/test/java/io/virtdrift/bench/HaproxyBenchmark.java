@@ -19,9 +19,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * Request latency through HAProxy with and without the weight hint: {@code bin/bench haproxy [SECONDS]}. Two guests
@@ -32,6 +33,7 @@ public final class HaproxyBenchmark {
     private static final double LOAD = 0.5;
 
     private static final int WARM_UP_SECONDS = 5;
+    private static final AtomicInteger FAILURES = new AtomicInteger();
     private static final HttpClient CLIENT = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
@@ -52,12 +54,14 @@ public final class HaproxyBenchmark {
                         "mkdir -p /tmp/www/cgi-bin; cd /tmp/www; printf '%s\\n' '#!/bin/sh' 'i=0; while [ $i -lt 600 ]; do i=$((i+1)); done' 'echo; echo ok' >cgi-bin/work; chmod +x cgi-bin/work; httpd");
                 servers.append(HaproxyServer.server(guest.name(), guest.address() + ":80", 100, guest.name()));
             }
-            double serviceSeconds = serviceSeconds(guests.get(1).address());
-            double perSecond = LOAD * guests.size() / serviceSeconds;
+            double capacity = guests.parallelStream()
+                    .mapToDouble(guest -> throughput(guest.address()))
+                    .sum();
+            double perSecond = LOAD * capacity;
             System.out.printf(
                     Locale.ROOT,
-                    "A request takes %.0f ms alone; offering %.1f a second.%n",
-                    1e3 * serviceSeconds,
+                    "Undisturbed, the guests serve %.0f requests a second; offering %.0f.%n",
+                    capacity,
                     perSecond);
             Spinner.start(lab, "neighbour", 0);
             try (DaemonProcess daemon = DaemonProcess.run(
@@ -73,10 +77,11 @@ public final class HaproxyBenchmark {
                             double[] millis = offer("127.0.0.1:" + haproxy.port(), perSecond, seconds);
                             System.out.printf(
                                     Locale.ROOT,
-                                    "%-10s hint=%-5s %d requests: mean %.0f ms, median %.0f ms, p99 %.0f ms; last weights %d and %d%n",
+                                    "%-10s hint=%-5s %d requests, %d failed: mean %.0f ms, median %.0f ms, p99 %.0f ms; last weights %d and %d%n",
                                     balance,
                                     hinted,
                                     millis.length,
+                                    FAILURES.getAndSet(0),
                                     Arrays.stream(millis).average().orElseThrow(),
                                     millis[millis.length / 2],
                                     millis[(int) (millis.length * 0.99)],
@@ -90,12 +95,18 @@ public final class HaproxyBenchmark {
         }
     }
 
-    private static double serviceSeconds(String address) {
-        return DoubleStream.generate(() -> request(address, System.nanoTime()).join())
-                        .limit(60)
-                        .sorted()
-                        .toArray()[30]
-                / 1e3;
+    /** Requests a second, with several under way at once, as they will be under load. */
+    private static double throughput(String address) {
+        long start = System.nanoTime();
+        int batches = 40;
+        int together = 4;
+        for (int batch = 0; batch < batches; batch++) {
+            Stream.generate(() -> request(address, start))
+                    .limit(together)
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+        return batches * together / ((System.nanoTime() - start) / 1e9);
     }
 
     /** Poisson arrivals, the same for every case, that do not wait for replies. Returns the sorted latencies. */
@@ -122,7 +133,7 @@ public final class HaproxyBenchmark {
                                 .build(),
                         HttpResponse.BodyHandlers.ofString())
                 .thenApply(response -> {
-                    assertThat(response.body()).contains("ok");
+                    FAILURES.addAndGet(response.body().contains("ok") ? 0 : 1);
                     return (System.nanoTime() - dueNanos) / 1e6;
                 });
     }

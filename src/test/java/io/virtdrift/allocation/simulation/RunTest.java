@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.virtdrift.allocation.AllocationNetwork;
 import io.virtdrift.allocation.training.SyntheticTraces;
 import io.virtdrift.store.WeightsFile;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -94,6 +96,22 @@ final class RunTest {
                 jobs[dispatcher.choose(0, 0)]++;
             }
             assertThat(jobs).containsExactly(1, 2, 4, 8);
+        }
+    }
+
+    @Test
+    void eachOpenJobIsReleasedOnceAndOnTimeEvenLapsAhead() {
+        Departures open = new Departures(4);
+        double[] ends = new Random(1).doubles(500, 0, 200).toArray();
+        IntStream.range(0, ends.length).forEach(job -> open.add(ends[job], job));
+        List<Integer> released = new ArrayList<>();
+        for (double now : new double[] {0.1, 0.2, 7, 7, 31.9, 130, 200}) {
+            open.takeUntil(now, released::add);
+            assertThat(released)
+                    .containsExactlyInAnyOrderElementsOf(IntStream.range(0, ends.length)
+                            .filter(job -> ends[job] <= now)
+                            .boxed()
+                            .toList());
         }
     }
 
