@@ -1,6 +1,7 @@
 package io.virtdrift.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.virtdrift.testing.DaemonProcess;
 import io.virtdrift.testing.Guest;
@@ -51,7 +52,14 @@ public final class HaproxyBenchmark {
                 Guest guest = guests.get(cpu);
                 guest.pinTo(cpu);
                 guest.run(
-                        "mkdir -p /tmp/www/cgi-bin; cd /tmp/www; printf '%s\\n' '#!/bin/sh' 'i=0; while [ $i -lt 600 ]; do i=$((i+1)); done' 'echo; echo ok' >cgi-bin/work; chmod +x cgi-bin/work; httpd");
+                        "mkdir -p /tmp/www/cgi-bin; cd /tmp/www; printf '%s\\n' '#!/bin/sh' 'i=0; while [ $i -lt 600 ]; do i=$((i+1)); done' 'echo; echo ok' >cgi-bin/work; chmod +x cgi-bin/work");
+                // The server orphans each CGI process, and the guest's init reaps none, so a shell of its own stands
+                // in.
+                guest.start("unshare -pf sh -c \"httpd -f & wait\"");
+                await().ignoreExceptions()
+                        .until(() -> Http.get("http://" + guest.address() + "/cgi-bin/work")
+                                        .statusCode()
+                                == 200);
                 servers.append(HaproxyServer.server(guest.name(), guest.address() + ":80", 100, guest.name()));
             }
             double capacity = guests.parallelStream()
@@ -132,8 +140,8 @@ public final class HaproxyBenchmark {
                         HttpRequest.newBuilder(URI.create("http://" + address + "/cgi-bin/work"))
                                 .build(),
                         HttpResponse.BodyHandlers.ofString())
-                .thenApply(response -> {
-                    FAILURES.addAndGet(response.body().contains("ok") ? 0 : 1);
+                .handle((response, failure) -> {
+                    FAILURES.addAndGet(failure == null && response.body().contains("ok") ? 0 : 1);
                     return (System.nanoTime() - dueNanos) / 1e6;
                 });
     }
