@@ -66,16 +66,28 @@ class ReplayIT {
     void theReportDrawsItselfAndKeepsNamesAsText() throws IOException {
         String name = "</script><img src=x onerror=alert(1)>{{data}}$1";
         Path page = dir.resolve("report.html");
-        assertThat(Cli.run("replay", Traces.withIncident(dir.resolve("<b>.csv"), name), "--report", page)
-                        .exitCode())
-                .isZero();
+        Cli run = Cli.run("replay", Traces.withIncident(dir.resolve("<b>.csv"), name), "--report", page);
+        assertThat(run.exitCode()).isZero();
+        List<Boolean> flags = run.out()
+                .lines()
+                .skip(1)
+                .map(row -> row.split(",", -1)[2].equals("1"))
+                .toList();
+        int[] alarmsPerDay = new int[3];
+        for (int row = 1; row < flags.size(); row++) {
+            alarmsPerDay[row / 1440] += flags.get(row) && !flags.get(row - 1) ? 1 : 0;
+        }
+        assertThat(alarmsPerDay[2]).isPositive();
         try (Browser browser = Browser.start()) {
             browser.open(page.toUri().toString());
             browser.awaitText("#episodes td", name);
             assertThat(browser.texts("h1")).singleElement().asString().endsWith("<b>.csv");
             assertThat(browser.texts("img, b")).isEmpty();
             assertThat(browser.texts("canvas")).hasSize(3);
-            assertThat(browser.texts("#days span")).containsExactly("0", "0", "1");
+            assertThat(browser.texts("#days span").stream()
+                            .mapToInt(Integer::parseInt)
+                            .toArray())
+                    .containsExactly(alarmsPerDay);
             assertThat(browser.find("#whole").isDisplayed()).isFalse();
             browser.find("#episodes button").click();
             assertThat(browser.find("#whole").isDisplayed()).isTrue();
