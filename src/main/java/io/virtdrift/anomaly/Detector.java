@@ -172,6 +172,11 @@ public final class Detector implements Scorer {
         return Double.isNaN(episodes.usual(metric)) ? observed[metric] : metrics.toReal(metric, episodes.usual(metric));
     }
 
+    /** The wall clock's time at the latest sample, also across a restore; 0 before the first. */
+    public double lastEpochSeconds() {
+        return pace.epochSeconds();
+    }
+
     public MapView map() {
         return normal.states().view();
     }

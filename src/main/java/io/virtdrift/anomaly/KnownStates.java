@@ -47,6 +47,11 @@ final class KnownStates implements SelfOrganizingMap.Rate {
         return winner;
     }
 
+    /** The time that has been spent in the state that matched. */
+    double minutesInWinner() {
+        return visits[winner];
+    }
+
     /** The metric's value in the state that matched. */
     double expected(int metric) {
         return map.weight(metric, winner);

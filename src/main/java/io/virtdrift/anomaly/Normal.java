@@ -12,6 +12,8 @@ final class Normal {
     private static final double RARITY_WEIGHT = 0.35;
     /** A feature's deviation must be about this large before its rarity counts. */
     private static final double MATERIAL = 1.3;
+    /** That of another metric needs far less, but the tail of slight noise is no news. */
+    private static final double MATERIAL_OF_OTHERS = 0.1;
     /** How much of a jump has become the metric's present course a minute later. */
     private static final double COURSE_PER_MINUTE = 0.6;
     /** The winner is chosen mostly by the metrics that the map predicts well; this bounds their advantage. */
@@ -22,6 +24,7 @@ final class Normal {
     private final KnownStates states;
     private final DailyRhythm rhythm;
     private final Rarity rarity;
+    private final Lingering lingering;
     private final Yardstick offMap;
     private final Yardstick offRhythm;
     private final Yardstick offCourse;
@@ -41,6 +44,7 @@ final class Normal {
         states = new KnownStates(count);
         rhythm = new DailyRhythm(count);
         rarity = new Rarity(count);
+        lingering = new Lingering(count);
         offMap = new Yardstick("map", metrics, 1, 3);
         offRhythm = new Yardstick("rhythm", metrics, 1, 4);
         offCourse = new Yardstick("course", metrics, 0.01, 8);
@@ -81,15 +85,18 @@ final class Normal {
         double value = sample[metric];
         double spreadSquared = spread.squared(metric);
         double fromRhythm = value - (inDoubt ? rhythm.kindest(metric, value) : usual[metric]);
-        double distance = offMap.measure(metric, value - states.expected(metric), spreadSquared)
-                + RHYTHM_WEIGHT * offRhythm.measure(metric, fromRhythm, spreadSquared)
+        double byMap = offMap.measure(metric, value - states.expected(metric), spreadSquared);
+        double byRhythm = offRhythm.measure(metric, fromRhythm, spreadSquared);
+        double unexcused = lingering.unexcused(metric, byRhythm, states, pace);
+        double distance = (unexcused > byMap ? unexcused : byMap)
+                + RHYTHM_WEIGHT * byRhythm
                 + JUMP_WEIGHT * offCourse.measure(metric, fromRhythm - courses[metric], spreadSquared);
         courses[metric] = Average.toward(courses[metric], fromRhythm, courseShare);
         double rare = rarity.observe(metric, distance, pace.minutes());
         if (rare == 0) {
             return distance;
         }
-        double material = metrics.immaterial(metric) > 0 ? Math.min(1, distance / MATERIAL) : 1;
+        double material = Math.min(1, distance / (metrics.immaterial(metric) > 0 ? MATERIAL : MATERIAL_OF_OTHERS));
         return distance + RARITY_WEIGHT * rare * material * material;
     }
 
@@ -150,6 +157,7 @@ final class Normal {
         states.keep(archive);
         rhythm.keep(archive);
         rarity.keep(archive);
+        lingering.keep(archive);
         offMap.keep(archive);
         offRhythm.keep(archive);
         offCourse.keep(archive);

@@ -35,6 +35,7 @@ class DetectorStateTest {
             vm.from(second, 120).playTo(restored, clockError);
         }
         assertThat(restored.state()).isEqualTo(detector.state());
+        assertThat(restored.lastEpochSeconds()).isEqualTo(Recording.START_EPOCH_SECONDS + 2 * DAY - 120 - HOUR);
         assertThat(detector.assessment().episodes()).isGreaterThanOrEqualTo(2);
         assertThat(detector.assessment().newNormals()).isPositive();
     }

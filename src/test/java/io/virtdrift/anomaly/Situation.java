@@ -89,6 +89,18 @@ public enum Situation {
             assertThat(verdicts.last().newNormals()).isZero();
         }
     },
+    SPIKES_DO_NOT_EXCUSE_A_FAULT_THAT_STAYS {
+        @Override
+        void check(Machines machines) {
+            Recording vm = machines.server(4 * DAY);
+            for (int spike = HOUR; spike < 3 * DAY; spike += machines.between(3 * HOUR, 5 * HOUR)) {
+                vm.from(spike, MINUTE).times(20, DISK_LATENCY_SECONDS);
+            }
+            int start = machines.sometimeOnDay(3);
+            vm.from(start, 15 * MINUTE).times(30, DISK_LATENCY_SECONDS);
+            assertThat(vm.play().blamed(start, 10 * MINUTE)).contains(DISK_LATENCY_SECONDS);
+        }
+    },
     THE_FIRST_DROPS_EVER_ARE_NAMED {
         @Override
         void check(Machines machines) {
