@@ -7,6 +7,7 @@ import io.virtdrift.testing.DaemonProcess;
 import io.virtdrift.testing.Guest;
 import io.virtdrift.testing.Lab;
 import io.virtdrift.testing.Scrape;
+import io.virtdrift.testing.Spinner;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -99,10 +100,9 @@ final class GuestFaultsIT {
 
     @Test
     void aSpinIsCaughtAndBlamedByTheVmThatSharesItsCore() {
-        byte[] jumpToSelf = {(byte) 0xeb, (byte) 0xfe};
-        String pinned = "<cputune><vcpupin vcpu='0' cpuset='0'/></cputune>";
+
         guests.get("hog").pinTo(0);
-        lab.create(lab.bareXml("victim", jumpToSelf, pinned));
+        Spinner.start(lab, "victim", 0);
         try {
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> daemon.scrape().of("victim", "virtdrift_model_samples_total") >= 5);

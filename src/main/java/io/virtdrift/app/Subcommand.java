@@ -1,10 +1,20 @@
 package io.virtdrift.app;
 
-import io.virtdrift.model.UnavailableException;
+import io.virtdrift.app.command.BurstsCommand;
+import io.virtdrift.app.command.CheckConfigCommand;
+import io.virtdrift.app.command.CompletionCommand;
+import io.virtdrift.app.command.DemoCommand;
+import io.virtdrift.app.command.DoctorCommand;
+import io.virtdrift.app.command.HintCommand;
+import io.virtdrift.app.command.PickCommand;
+import io.virtdrift.app.command.ReplayCommand;
+import io.virtdrift.app.command.RunCommand;
+import io.virtdrift.app.command.SimulateCommand;
+import io.virtdrift.app.command.StatusCommand;
+import io.virtdrift.app.command.TrainCommand;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** The commands. Only the one that is called is loaded, which keeps start-up short. */
 enum Subcommand {
@@ -42,16 +52,19 @@ enum Subcommand {
     }
 
     Object create() {
-        String simple = Arrays.stream(word().split("-"))
-                .map(part -> Character.toUpperCase(part.charAt(0)) + part.substring(1))
-                .collect(Collectors.joining());
-        try {
-            var constructor = Class.forName("io.virtdrift.app.command." + simple + "Command")
-                    .getDeclaredConstructor();
-            constructor.setAccessible(true);
-            return constructor.newInstance();
-        } catch (ReflectiveOperationException missing) {
-            throw new UnavailableException(word() + " is not built", missing);
-        }
+        return switch (this) {
+            case RUN -> new RunCommand();
+            case DEMO -> new DemoCommand();
+            case STATUS -> new StatusCommand();
+            case DOCTOR -> new DoctorCommand();
+            case CHECK_CONFIG -> new CheckConfigCommand();
+            case REPLAY -> new ReplayCommand();
+            case BURSTS -> new BurstsCommand();
+            case HINT -> new HintCommand();
+            case PICK -> new PickCommand();
+            case SIMULATE -> new SimulateCommand();
+            case TRAIN -> new TrainCommand();
+            case COMPLETION -> new CompletionCommand();
+        };
     }
 }

@@ -73,8 +73,16 @@ final class Learner {
         }
     }
 
+    /** The VM was resized or restarted. */
     void settle() {
+        interrupt();
         detector.settle();
+        findings = new Findings(detector.assessment(), findings.history(), findings.map(), findings.episodes());
+    }
+
+    /** Whether a recalled model has missed its VM's start, as each does when the host reboots. */
+    boolean predates(long startedEpochMillis) {
+        return findings.assessment().samples() > 0 && startedEpochMillis / 1e3 > detector.lastEpochSeconds();
     }
 
     void save() {

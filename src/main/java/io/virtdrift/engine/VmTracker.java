@@ -7,6 +7,7 @@ import io.virtdrift.features.Arrivals;
 import io.virtdrift.features.CpuUse;
 import io.virtdrift.features.Features;
 import io.virtdrift.model.Cause;
+import io.virtdrift.model.CpuReading;
 import io.virtdrift.model.CpuShare;
 import io.virtdrift.model.Feature;
 import io.virtdrift.model.Findings;
@@ -37,6 +38,10 @@ final class VmTracker {
         reading = first;
         lastSeenAt = now;
         settledSize = first.info();
+        CpuReading counters = first.cpu();
+        if (counters != null && learner.predates(counters.startedEpochMillis())) {
+            learner.settle();
+        }
     }
 
     /** Returns whether its share of the CPU changed. */

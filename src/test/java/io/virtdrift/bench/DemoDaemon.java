@@ -14,12 +14,9 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The built daemon on simulated VMs, in plain HTTP or behind TLS and a password, and a client for it. */
 record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credentials) implements AutoCloseable {
@@ -71,33 +68,8 @@ record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credenti
         }
     }
 
-    /** The CPU time of the threads that are alive, to the nanosecond. */
-    long cpuNanos() throws IOException {
-        long nanos = 0;
-        try (DirectoryStream<Path> threads = Files.newDirectoryStream(proc("task"))) {
-            for (Path thread : threads) {
-                try {
-                    nanos += Long.parseLong(
-                            Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
-                } catch (IOException ended) {
-                    // That spoils one measurement, which the median passes over.
-                }
-            }
-        }
-        return nanos;
-    }
-
-    /** A size from the kernel's status file, such as VmRSS. */
-    long mebibytes(String field) throws IOException {
-        Matcher line = Pattern.compile(field + ":\\s*(\\d+) kB").matcher(Files.readString(proc("status")));
-        return line.results()
-                .mapToLong(found -> Long.parseLong(found.group(1)) / 1024)
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private Path proc(String name) {
-        return Path.of("/proc", Long.toString(process.child().pid()), name);
+    long pid() {
+        return process.child().pid();
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a process holds, from the kernel. */
-record Footprint(double rssMib, long threads, long descriptors) {
+record Footprint(double rssMib, double peakRssMib, long threads, long descriptors) {
     static Footprint of(long pid) throws IOException {
         Path process = Path.of("/proc/" + pid);
         String status = Files.readString(process.resolve("status"));
@@ -21,7 +21,11 @@ record Footprint(double rssMib, long threads, long descriptors) {
                 .mapToLong(found -> Long.parseLong(found.group(1)))
                 .sum();
         try (Stream<Path> open = Files.list(process.resolve("fd"))) {
-            return new Footprint(field.applyAsLong("VmRSS") / 1024.0, field.applyAsLong("Threads"), open.count());
+            return new Footprint(
+                    field.applyAsLong("VmRSS") / 1024.0,
+                    field.applyAsLong("VmHWM") / 1024.0,
+                    field.applyAsLong("Threads"),
+                    open.count());
         }
     }
 

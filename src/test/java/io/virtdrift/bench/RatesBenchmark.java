@@ -22,7 +22,7 @@ public final class RatesBenchmark {
             Guest guest = lab.boot("steady").get(0);
             lab.virsh("blkdeviotune", "steady", "vda", "--live", "--write-bytes-sec", BYTES_PER_SECOND);
             guest.start("while :; do dd if=/dev/zero of=/dev/vda bs=128k count=200 oflag=direct; done");
-            guest.start("exec nice -n 19 sh -c 'while :; do :; done'");
+            guest.spin();
             lab.virsh("schedinfo", "steady", "--live", "vcpu_quota=20000");
             try (DaemonProcess daemon = DaemonProcess.run(lab.dir().resolve("state"));
                     PrometheusServer prometheus =

@@ -38,24 +38,25 @@ public final class ScrapesBenchmark {
             if (round < 0) {
                 daemon.fetch("/metrics", gzip);
             } else if (round % every == 0) {
-                long before = daemon.cpuNanos();
+                double before = Footprint.cpuMillis(daemon.pid());
                 bytes = latency.time(() -> daemon.fetch("/metrics", gzip));
-                cpu.add(daemon.cpuNanos() - before);
+                cpu.add(Math.round(1e6 * (Footprint.cpuMillis(daemon.pid()) - before)));
             }
         }
 
         void print() throws IOException {
+            Footprint footprint = Footprint.of(daemon.pid());
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %d | %.1f | %.1f | %.1f | %,d | %d | %d |%n",
+                    "| %s | %d | %.1f | %.1f | %.1f | %,d | %.0f | %.0f |%n",
                     title,
                     latency.count(),
                     latency.percentile(50),
                     latency.percentile(99),
                     cpu.percentile(50),
                     bytes / 1000,
-                    daemon.mebibytes("VmRSS"),
-                    daemon.mebibytes("VmHWM"));
+                    footprint.rssMib(),
+                    footprint.peakRssMib());
         }
     }
 

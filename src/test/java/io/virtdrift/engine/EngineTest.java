@@ -150,6 +150,21 @@ final class EngineTest {
     }
 
     @Test
+    void aBootThatTheDaemonMissedRaisesNothing() {
+        long before = samples(runMinutes(2 * 24 * 60));
+        engine.saveAll();
+        vm.now = vm.now.plusSeconds(300);
+        vm.startedEpochMillis = vm.now.epochMillis();
+        engine = start();
+        vm.usage = 1;
+        assertThat(runMinutes(3).watch()).isEqualTo(Watch.WARMING_UP);
+        vm.usage = 0.2;
+        VmReport after = runMinutes(30);
+        assertThat(after.findings().episodes()).isEmpty();
+        assertThat(samples(after)).isGreaterThan(before);
+    }
+
+    @Test
     void aVmThatLeavesIsSavedWhole() {
         long before = samples(runMinutes(61.25));
         vm.now = vm.now.plusSeconds(3600);

@@ -30,6 +30,7 @@ final class ScriptedVm {
     long runNanos;
     long writeBytes;
     long packets;
+    long startedEpochMillis = 1_700_000_000_000L;
     final List<DiskCounters> moreDisks = new ArrayList<>();
     Moment now = new Moment(0, 1_800_000_000_000L);
 
@@ -54,7 +55,7 @@ final class ScriptedVm {
                         List.of(),
                         List.of()),
                 info,
-                new CpuReading(now, runNanos, 0, List.of(new CpuReading.Vcpu(0, 1, runNanos, 0))),
+                new CpuReading(now, runNanos, 0, List.of(new CpuReading.Vcpu(0, 1, runNanos, 0)), startedEpochMillis),
                 new NetworkReading(now, List.of(new Port("tap", packets * 100, packets, 0, 0, 0, 0, 0, 0))),
                 new QemuReading(now, disks, MemoryReading.UNKNOWN),
                 job,

@@ -42,7 +42,7 @@ final class Fields {
     /** The number after {@code key}, such as {@code "VmRSS:"}, in a file that is read seldom. */
     long numberIn(Path file, String key) {
         try (FileChannel channel = FileChannel.open(file)) {
-            return readRecord(channel).numberAfter(key);
+            return readTable(channel).numberAfter(key);
         } catch (IOException outOfReach) {
             return Unknown.VALUE;
         }

@@ -34,6 +34,7 @@ public final class QemuProcess implements AutoCloseable {
     private final Cgroups cgroups;
     private final FileChannel stat;
     private final Throttling throttling;
+    private final long startedEpochMillis;
     private final List<VcpuThread> vcpus = new ArrayList<>();
     private @Nullable Path pressureGroup;
     private char state = '?';
@@ -42,10 +43,17 @@ public final class QemuProcess implements AutoCloseable {
 
     private record VcpuThread(int index, Path dir, FileChannel schedstat) {}
 
-    QemuProcess(Path dir, Fields fields, Cgroups cgroups) throws IOException {
+    QemuProcess(Path dir, Fields fields, Cgroups cgroups, long bootEpochSeconds) throws IOException {
         this.dir = dir;
         this.fields = fields;
         this.cgroups = cgroups;
+        try (FileChannel once = FileChannel.open(dir.resolve("stat"))) {
+            long ticksAfterBoot =
+                    fields.readRecord(once).afterLast(')').skip(19).number();
+            startedEpochMillis = Unknown.is(ticksAfterBoot) || Unknown.is(bootEpochSeconds)
+                    ? Unknown.VALUE
+                    : 1000 * bootEpochSeconds + ticksAfterBoot * (NANOS_PER_TICK / 1_000_000);
+        }
         stat = FileChannel.open(dir.resolve("stat"));
         throttling = new Throttling(fields);
     }
@@ -73,7 +81,11 @@ public final class QemuProcess implements AutoCloseable {
             }
         }
         return new CpuReading(
-                now, Unknown.is(ticks) ? Unknown.VALUE : ticks * NANOS_PER_TICK, throttling.nanos(), counters);
+                now,
+                Unknown.is(ticks) ? Unknown.VALUE : ticks * NANOS_PER_TICK,
+                throttling.nanos(),
+                counters,
+                startedEpochMillis);
     }
 
     /** Whether, at the last reading, its main thread was stopped or waiting for a device. Its monitor would not answer. */

@@ -27,6 +27,7 @@ public final class QemuProcesses {
     private final Path pidDir;
     private final Fields fields = new Fields();
     private final Cgroups cgroups;
+    private long bootEpochSeconds = Unknown.VALUE;
 
     /** {@code root} holds {@code proc}, {@code sys} and {@code run}. */
     public QemuProcesses(Path root) {
@@ -44,6 +45,8 @@ public final class QemuProcesses {
     /** Opens the processes of these VMs, where they are in reach. The caller closes them. */
     public Map<UUID, QemuProcess> open(Set<UUID> wanted) {
         Map<UUID, QemuProcess> found = new HashMap<>();
+        // It moves when the wall clock is stepped.
+        bootEpochSeconds = fields.numberIn(root.resolve("proc/stat"), "btime ");
         try (DirectoryStream<Path> files = Files.newDirectoryStream(pidDir)) {
             for (Path file : files) {
                 if (file.toString().endsWith(".pid")) {
@@ -61,7 +64,7 @@ public final class QemuProcesses {
             Matcher argument = UUID_ARGUMENT.matcher(Files.readString(process.resolve("cmdline"), ISO_8859_1));
             UUID uuid = argument.find() ? UUID.fromString(argument.group(1)) : null;
             if (uuid != null && wanted.contains(uuid) && !found.containsKey(uuid)) {
-                found.put(uuid, new QemuProcess(process, fields, cgroups));
+                found.put(uuid, new QemuProcess(process, fields, cgroups, bootEpochSeconds));
             }
         } catch (IOException endedOrHidden) {
             // As above.

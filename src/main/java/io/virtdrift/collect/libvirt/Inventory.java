@@ -22,6 +22,9 @@ final class Inventory implements AutoCloseable {
     /** The list is read this often even without an event. */
     private static final double MOST_SECONDS_BETWEEN_LISTS = 60;
 
+    /** At boot, libvirtd may itself be starting. */
+    private static final double MOST_STARTING_SECONDS = 20;
+
     /** While {@code up} is false, {@code domains} is the last list that was read. */
     record Listing(boolean up, List<Domain> domains) {}
 
@@ -39,7 +42,7 @@ final class Inventory implements AutoCloseable {
     Inventory(String uri, Pace pace) {
         this.uri = uri;
         catalogue = new Catalogue(pace);
-        firstAttemptDeadline = Clocks.now().plusSeconds(2 * pace.timeoutSeconds());
+        firstAttemptDeadline = Clocks.now().plusSeconds(MOST_STARTING_SECONDS);
         listSeconds = Math.min(MOST_SECONDS_BETWEEN_LISTS, pace.refreshSeconds() / 4);
     }
 

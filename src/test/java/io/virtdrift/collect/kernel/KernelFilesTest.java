@@ -35,6 +35,7 @@ final class KernelFilesTest {
         write("run/libvirt/qemu/a &quot;b&quot;.pid", "42");
         write("proc/42/cmdline", "qemu-kvm\0-name\0guest=web\0-uuid\0" + VM + "\0-S\0");
         write("proc/42/stat", "42 (qemu) R) x) S 1 41 41 0 -1 138412416 1 0 0 0 250 50 0 0 20 0 3 0 999\n");
+        write("proc/stat", "cpu 1 2 3\nintr" + " 0".repeat(9000) + "\nbtime 1000\n");
         write("proc/42/status", "Name:\tqemu\nVmRSS:\t    2048 kB\n");
         write("proc/42/task/42/comm", "qemu-kvm\n");
         for (int vcpu : new int[] {0, 2}) {
@@ -63,7 +64,8 @@ final class KernelFilesTest {
                             NOW,
                             3_000_000_000L,
                             0,
-                            List.of(new CpuReading.Vcpu(0, 1, 1000, 200), new CpuReading.Vcpu(2, 1, 1002, 202))));
+                            List.of(new CpuReading.Vcpu(0, 1, 1000, 200), new CpuReading.Vcpu(2, 1, 1002, 202)),
+                            1_009_990));
             assertThat(process.blocked()).isFalse();
             assertThat(process.threadsChanged()).isFalse();
             assertThat(process.rssBytes()).isEqualTo(2 << 20);
