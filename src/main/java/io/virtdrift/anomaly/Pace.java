@@ -36,7 +36,7 @@ final class Pace {
 
     /** The latest sample's weight in learning. */
     double minutes() {
-        return Math.min(seconds() / 60, 1);
+        return seconds >= 60 ? 1 : seconds() / 60;
     }
 
     /** Its weight in deciding. */

@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** A square grid of neurons, each a point in the space of the metrics. A NaN coordinate is skipped everywhere. */
 final class SelfOrganizingMap {
+    /** The square of a smaller float may be subnormal, which makes the search for the winner many times slower. */
+    private static final double LEAST_WEIGHT = 1e-12;
+
     private final int side;
     /** Metric by metric, so that the JIT can vectorise the search for the winner. */
     private final float[][] weights;
@@ -89,7 +92,7 @@ final class SelfOrganizingMap {
             if (!Double.isNaN(sample[metric])) {
                 double before = weights[metric][neuron];
                 double after = Average.toward(before, sample[metric], share);
-                weights[metric][neuron] = (float) after;
+                weights[metric][neuron] = Math.abs(after) < LEAST_WEIGHT ? 0 : (float) after;
                 squared += (after - before) * (after - before);
             }
         }

@@ -72,7 +72,7 @@ final class Spread {
     void learn(int metric, double value, double weight, boolean guarded) {
         samples[metric]++;
         minutes[metric] += weight;
-        double share = weight / (guarded ? MEMORY_MINUTES : Math.min(minutes[metric], MEMORY_MINUTES));
+        double share = weight / (guarded || minutes[metric] > MEMORY_MINUTES ? MEMORY_MINUTES : minutes[metric]);
         double before = value - means[metric];
         means[metric] = Average.toward(means[metric], value, share);
         variances[metric] = Average.toward(variances[metric], before * (value - means[metric]), share);

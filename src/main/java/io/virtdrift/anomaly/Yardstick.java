@@ -5,6 +5,9 @@ final class Yardstick {
     /** The square of the residual, in yardsticks, beyond which its size grows only logarithmically. */
     private static final double KNEE = 9;
 
+    /** Most residuals are below this, where four terms of a series give the logarithm to five digits, and faster. */
+    private static final double SMALL_KNEES = 0.08;
+
     private static final double MOST_KNEES = 500;
     private static final double MEMORY_MINUTES = 1500;
     /** In squared spreads. */
@@ -42,6 +45,9 @@ final class Yardstick {
         double least = metrics.immaterial(metric);
         double yardstick = spreadSquared * ((least > 0 ? FEATURE_SHARE : 1) * ofSpread + ofError * errors[metric]);
         double knees = squared / (KNEE * (yardstick > least ? yardstick : least));
+        if (knees < SMALL_KNEES) {
+            return knees * (1 - knees * (1 / 2.0 - knees * (1 / 3.0 - knees / 4)));
+        }
         return Math.log(1 + (knees < MOST_KNEES ? knees : MOST_KNEES));
     }
 
