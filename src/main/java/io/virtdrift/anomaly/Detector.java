@@ -49,12 +49,7 @@ public final class Detector implements Scorer {
         Arrays.fill(observed, Double.NaN);
     }
 
-    /** Continues exactly where {@code state} was taken. */
-    public static Detector restore(DetectorState state, Duration warmUp) {
-        return restore(state, state.metrics(), warmUp);
-    }
-
-    /** Continues with today's metrics: those that {@code state} lacks start afresh, and the others keep their past. */
+    /** Continues exactly where {@code state} was taken. Those of today's metrics that it lacks start afresh. */
     public static Detector restore(DetectorState state, List<String> metrics, Duration warmUp) {
         Detector detector = new Detector(metrics, warmUp);
         detector.keep(Archive.restoring(state, detector.metrics()));

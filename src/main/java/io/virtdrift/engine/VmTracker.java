@@ -29,6 +29,7 @@ final class VmTracker {
     private VmReading reading;
     private Moment lastSeenAt;
     private VmInfo settledSize;
+    private boolean startChecked;
     private @Nullable VmReading baseline;
     private CpuShare cpu = CpuShare.UNKNOWN;
     private double usualUsageRatio = Double.NaN;
@@ -38,17 +39,13 @@ final class VmTracker {
         reading = first;
         lastSeenAt = now;
         settledSize = first.info();
-        CpuReading counters = first.cpu();
-        if (counters != null && learner.predates(counters.startedEpochMillis())) {
-            learner.settle();
-        }
     }
 
     /** Returns whether its share of the CPU changed. */
     boolean observe(VmReading next, Moment now) {
         reading = next;
         lastSeenAt = now;
-        if (next.info().restartedOrResizedSince(settledSize)) {
+        if (missedItsStart(next.cpu()) || next.info().restartedOrResizedSince(settledSize)) {
             settledSize = next.info();
             learner.settle();
             baseline = null;
@@ -118,6 +115,15 @@ final class VmTracker {
                 weight.ratio(),
                 blame.ratioOf(uuid),
                 blame.suspectsOf(uuid));
+    }
+
+    /** Asked once, of the first counters: a VM that is still starting has none. */
+    private boolean missedItsStart(@Nullable CpuReading counters) {
+        if (startChecked || counters == null) {
+            return false;
+        }
+        startChecked = true;
+        return learner.predates(counters.startedEpochMillis());
     }
 
     private void account(CpuUse use) {

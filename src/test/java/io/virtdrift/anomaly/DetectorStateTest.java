@@ -28,7 +28,7 @@ class DetectorStateTest {
                 detector.settle();
                 restored.settle();
             }
-            restored = Detector.restore(restored.state(), WARM_UP);
+            restored = Detector.restore(restored.state(), Feature.METRICS, WARM_UP);
             assertThat(restored.assessment()).isEqualTo(detector.assessment());
             double clockError = second > DAY + 10 * HOUR ? -HOUR : 0;
             vm.from(second, 120).playTo(detector, clockError);
@@ -54,7 +54,8 @@ class DetectorStateTest {
     void aReadyModelStaysReadyUnderALongerWarmUp() {
         new Machines(1, 60).server(HOUR).from(0).playTo(detector);
 
-        assertThat(Detector.restore(detector.state(), Duration.ofDays(1)).ready())
+        assertThat(Detector.restore(detector.state(), Feature.METRICS, Duration.ofDays(1))
+                        .ready())
                 .isTrue();
     }
 

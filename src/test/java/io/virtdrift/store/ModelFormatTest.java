@@ -62,7 +62,7 @@ class ModelFormatTest {
         ByteBuffer.wrap(file).putInt(position, value);
         seal(file, file.length);
         try {
-            Detector detector = Detector.restore(ModelFormat.decode(ID, file), Duration.ZERO);
+            Detector detector = Detector.restore(ModelFormat.decode(ID, file), Feature.METRICS, Duration.ZERO);
             detector.observe(0, 15, new double[detector.metrics().size()]);
             assertThat(detector.score()).isFinite();
         } catch (ModelFormat.DamagedException refused) {
