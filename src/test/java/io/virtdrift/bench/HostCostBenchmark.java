@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 
 /**
  * What watching real QEMUs costs the whole host, beside {@code virsh domstats} and Debian's exporter. Arguments: the
- * number of VMs (100), and "halted" or "awake" (the default), whose guests never let the daemon skip a disk reading.
+ * number of VMs (100), and "halted" or "awake" (the default), whose guests never let the daemon skip a disk reading,
+ * and have memory polling off, as libvirt does by default.
  */
 public final class HostCostBenchmark {
     private static final int PERIOD_MILLIS = 15_000;
@@ -50,7 +51,10 @@ public final class HostCostBenchmark {
                 .toList();
         boolean halted = List.of(arguments).contains("halted");
         try (Lab lab = Lab.start()) {
-            names.forEach(name -> lab.create(halted ? lab.haltedXml(name, "") : lab.bareXml(name, WAKE_AND_HALT, "")));
+            names.forEach(name -> lab.create(
+                    halted
+                            ? lab.haltedXml(name, "")
+                            : lab.bareXml(name, WAKE_AND_HALT, "").replace("<stats period='1'/>", "")));
             new HostCostBenchmark(
                             lab.libvirtdPid(), names.stream().map(lab::qemuPid).toList())
                     .compare(lab.dir().resolve("state"));
