@@ -31,7 +31,7 @@ public final class CommandsBenchmark {
             int started = 0;
             for (int vms : List.of(1, 10, 100)) {
                 while (started < vms) {
-                    lab.halted("vm" + started++);
+                    lab.halted("guest" + started++);
                 }
                 time(
                         "`doctor`, " + vms + " VMs",
