@@ -226,6 +226,21 @@ groups:
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftlibvirtdown
           <<: *host
 
+      # A pool that is late says so itself, and a host need not have a storage daemon.
+      - alert: VirtdriftCollectorFailing
+        expr: |
+          virtdrift_collector_success{collector=~"domains|host|packets"} == 0
+          unless on (job, instance) virtdrift_libvirt_up == 0
+        for: 10m
+        keep_firing_for: 2m
+        labels: {severity: warning, scope: host}
+        annotations:
+          summary: "virtdrift on {{ $labels.instance }} has no current figures from its collector {{ $labels.collector }}"
+          description: >-
+            What it reads is old or missing. "virtdrift status" on that host names the cause and the remedy.
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftcollectorfailing
+          <<: *host
+
       - alert: VirtdriftAgentDown
         expr: instance:virtdrift_agent:up == 0
         for: 3m

@@ -216,3 +216,22 @@ tests:
               description: 'Scoring goes on, but a restart would lose what was learned since the last save. The state folder is probably full or read-only.'
               runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftsavesfailing
               dashboard_url: http://localhost:3000/d/virtdrift-host?var-instance=kvm1
+
+  - name: a collector that stays late warns, unless libvirt is down
+    interval: 1m
+    input_series:
+      - {series: 'virtdrift_collector_success{job="virtdrift",instance="kvm1",collector="domains"}', values: '0x30'}
+      - {series: 'virtdrift_collector_success{job="virtdrift",instance="kvm1",collector="pools"}', values: '0x30'}
+      - {series: 'virtdrift_collector_success{job="virtdrift",instance="kvm2",collector="domains"}', values: '0x30'}
+      - {series: 'virtdrift_libvirt_up{job="virtdrift",instance="kvm2"}', values: '0x30'}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: VirtdriftCollectorFailing}
+      - eval_time: 11m
+        alertname: VirtdriftCollectorFailing
+        exp_alerts:
+          - exp_labels: {job: virtdrift, instance: kvm1, collector: domains, severity: warning, scope: host}
+            exp_annotations:
+              summary: 'virtdrift on kvm1 has no current figures from its collector domains'
+              description: 'What it reads is old or missing. "virtdrift status" on that host names the cause and the remedy.'
+              runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftcollectorfailing
+              dashboard_url: http://localhost:3000/d/virtdrift-host?var-instance=kvm1

@@ -92,4 +92,20 @@ final class StartUpIT {
             Child.run("umount", state);
         }
     }
+
+    @Test
+    void anOldJavaIsPassedOverAndWithoutANewOneTheServiceStaysDown() {
+        Requires.isolation();
+        Path old = state.resolve("java-11");
+        Child.run("install", "-D", "/bin/false", old.resolve("bin/java"));
+        Child.run("sh", "-c", "echo 'JAVA_VERSION=\"11.0.25\"' >" + old + "/release");
+        String launch = "JAVA_HOME=%1$s PATH=%1$s/bin:$PATH VIRTDRIFT_HOME=target src/main/sh/virtdrift --version"
+                .formatted(old);
+        assertThat(Child.run("sh", "-c", launch)).contains("virtdrift");
+        try (Child alone =
+                Child.start("unshare", "--mount", "sh", "-c", "mount -t tmpfs empty /usr/lib/jvm && " + launch)) {
+            assertThat(alone.awaitExit(Duration.ofSeconds(30))).isEqualTo(2);
+            assertThat(alone.output()).contains("no Java 17 or newer");
+        }
+    }
 }

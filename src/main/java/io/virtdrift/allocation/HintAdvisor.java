@@ -4,6 +4,7 @@ import io.virtdrift.burst.BurstDetector;
 import io.virtdrift.model.BurstState;
 import io.virtdrift.model.FleetReading;
 import io.virtdrift.model.Hints;
+import io.virtdrift.model.HostMemory;
 import io.virtdrift.model.HostReport;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.VmReport;
@@ -39,7 +40,8 @@ public final class HintAdvisor {
         BurstState arrivals = arrivalsFromFleet ? fleetArrivals.state() : host.burst();
         Candidates candidates = network.candidates(new Situation(
                 arrivals.index(), figures.nodes(), figures.available(), figures.loadRatio(), figures.slowedRatio()));
-        boolean memoryFull = host.memoryUsedRatio() >= FULL_MEMORY_RATIO;
+        boolean memoryFull = host.memoryUsedRatio() >= FULL_MEMORY_RATIO
+                || HostMemory.freeRatio(host.memory()) <= 1 - FULL_MEMORY_RATIO;
         return new Hints(
                 candidates.burst(),
                 candidates.calm(),

@@ -4,6 +4,7 @@ import io.virtdrift.collect.host.HostPorts;
 import io.virtdrift.collect.host.HostSampler;
 import io.virtdrift.collect.kernel.NetworkDevices;
 import io.virtdrift.collect.libvirt.LibvirtCollector;
+import io.virtdrift.model.CollectorStatus;
 import io.virtdrift.model.HostReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading.Port;
@@ -11,6 +12,8 @@ import io.virtdrift.model.Readings;
 import io.virtdrift.model.Source;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +26,15 @@ public final class LiveSource implements Source {
     private final NetworkDevices devices = new NetworkDevices(ROOT);
     private final HostPorts ports = new HostPorts(devices);
     private @Nullable Collectors running;
+    private @Nullable Moment packetsReadAt;
 
     private record Collectors(LibvirtCollector libvirt, HostSampler host) {}
 
-    public LiveSource(String uri, Duration sampleInterval, Duration timeout, boolean kernelReadings) {
+    public LiveSource(
+            String uri, Duration sampleInterval, Duration timeout, boolean kernelReadings, Supplier<Moment> clock) {
         start = () -> new Collectors(
-                new LibvirtCollector(uri, sampleInterval, timeout, kernelReadings, ROOT),
-                new HostSampler(sampleInterval, ports::uplinks));
+                new LibvirtCollector(uri, sampleInterval, timeout, kernelReadings, ROOT, clock),
+                new HostSampler(sampleInterval, ports::uplinks, ROOT, clock));
     }
 
     @Override
@@ -39,9 +44,17 @@ public final class LiveSource implements Source {
         }
         // The daemon counts as ready once the host has been read, and should not before it knows of the VMs.
         HostReading host =
-                running.libvirt().starting(now) ? null : running.host().latest();
+                running.libvirt().starting(now) ? null : running.host().latest(now);
         Map<String, Port> hostPorts = devices.read();
+        packetsReadAt = hostPorts.isEmpty() ? packetsReadAt : now;
         LibvirtCollector.Result libvirt = running.libvirt().read(now, hostPorts);
+        List<CollectorStatus> collectors = new ArrayList<>(libvirt.collectors());
+        collectors.add(running.host().status(now));
+        collectors.add(new CollectorStatus(
+                "packets",
+                !hostPorts.isEmpty(),
+                packetsReadAt,
+                "/proc/net/dev cannot be read, so short bursts are missed. Check that /proc is mounted."));
         return new Readings(
                 now,
                 libvirt.up(),
@@ -49,7 +62,8 @@ public final class LiveSource implements Source {
                 libvirt.pools(),
                 host,
                 ports.ingress(now, hostPorts, libvirt.vms()),
-                null);
+                null,
+                collectors);
     }
 
     @Override

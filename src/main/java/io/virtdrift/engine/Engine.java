@@ -69,7 +69,7 @@ public final class Engine {
             vms.add(tracker == null ? inactive(reading) : tracker.report(blame));
         }
         vms.sort(Comparator.comparing(VmReport::name));
-        HostReport hostReport = host.observe(readings.host(), readings.ingress());
+        HostReport hostReport = host.observe(readings);
         Hints hints = advisor.advise(now, readings.libvirtUp(), vms, hostReport, readings.fleet());
         return new Report(
                 now,
@@ -78,7 +78,8 @@ public final class Engine {
                 Collections.unmodifiableList(vms),
                 readings.pools(),
                 hostReport,
-                hints);
+                hints,
+                readings.collectors());
     }
 
     /** Hands every model that has learned something new to the memory. */
@@ -101,6 +102,7 @@ public final class Engine {
     }
 
     private static VmReport inactive(VmReading reading) {
-        return new VmReport(reading, Watch.INACTIVE, Findings.NONE, CpuShare.UNKNOWN, BurstState.NONE, 1, 0, List.of());
+        return new VmReport(
+                reading, Watch.INACTIVE, Findings.NONE, CpuShare.UNKNOWN, List.of(), BurstState.NONE, 1, 0, List.of());
     }
 }

@@ -6,11 +6,13 @@ import io.virtdrift.anomaly.neighbours.Contender;
 import io.virtdrift.features.Arrivals;
 import io.virtdrift.features.CpuUse;
 import io.virtdrift.features.Features;
+import io.virtdrift.features.LimitUses;
 import io.virtdrift.model.Cause;
 import io.virtdrift.model.CpuReading;
 import io.virtdrift.model.CpuShare;
 import io.virtdrift.model.Feature;
 import io.virtdrift.model.Findings;
+import io.virtdrift.model.Limit;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.QemuReading;
 import io.virtdrift.model.VmDefinition;
@@ -18,6 +20,7 @@ import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReading;
 import io.virtdrift.model.VmReport;
 import io.virtdrift.model.Watch;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,7 @@ final class VmTracker {
     private boolean startChecked;
     private @Nullable VmReading baseline;
     private CpuShare cpu = CpuShare.UNKNOWN;
+    private List<Limit.Use> limits = List.of();
     private double usualUsageRatio = Double.NaN;
 
     VmTracker(VmReading first, Moment now, Learner learner) {
@@ -68,6 +72,7 @@ final class VmTracker {
         baseline = next;
         learner.observe(before.at(), after.at(), Features.between(earlier, next), bursts.takeBurstMark());
         account(CpuUse.between(earlier, next));
+        limits = LimitUses.between(earlier, next);
         return true;
     }
 
@@ -78,6 +83,7 @@ final class VmTracker {
         }
         baseline = null;
         cpu = CpuShare.UNKNOWN;
+        limits = List.of();
         weight = new VmWeight();
         learner.interrupt();
         return true;
@@ -96,7 +102,7 @@ final class VmTracker {
         return new Contender(
                 definition.uuid(),
                 definition.name(),
-                definition.hostCpus(),
+                reading.affinity(),
                 reading.info().vcpus(),
                 cpu,
                 usualUsageRatio);
@@ -111,6 +117,7 @@ final class VmTracker {
                 watch,
                 findings,
                 cpu,
+                limits,
                 bursts.state(),
                 weight.ratio(),
                 blame.ratioOf(uuid),

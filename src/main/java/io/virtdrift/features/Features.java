@@ -2,10 +2,10 @@ package io.virtdrift.features;
 
 import io.virtdrift.model.CpuShare;
 import io.virtdrift.model.Feature;
+import io.virtdrift.model.HostMemory;
 import io.virtdrift.model.HostReading;
 import io.virtdrift.model.MemoryReading;
 import io.virtdrift.model.QemuReading;
-import io.virtdrift.model.Unknown;
 import io.virtdrift.model.VmReading;
 
 /** Turns two readings into one sample for the detector, in the order of {@link Feature}. */
@@ -17,12 +17,13 @@ public final class Features {
         CpuShare cpu = CpuUse.between(earlier, later).share();
         sample.set(Feature.CPU_USAGE_RATIO, cpu.usageRatio());
         sample.set(Feature.CPU_STEAL_RATIO, cpu.stealRatio());
-        sample.setNetwork(earlier.network(), later.network());
+        sample.addNetwork(earlier.network(), later.network());
         QemuReading before = earlier.qemu();
         QemuReading after = later.qemu();
         if (before != null && after != null) {
             double seconds = after.at().secondsSince(before.at());
             sample.setDisks(before.disks(), after.disks(), seconds);
+            sample.addNetwork(before.network(), after.network());
             sample.set(Feature.MEMORY_USED_RATIO, after.memory().guest().usedRatio());
             sample.set(
                     Feature.MEMORY_MAJOR_FAULTS_PER_SECOND, faultsPerSecond(before.memory(), after.memory(), seconds));
@@ -40,14 +41,12 @@ public final class Features {
         sample.set(
                 Feature.CPU_STEAL_RATIO,
                 Math.min(1, Increase.of(before.stealMillis(), after.stealMillis()) / totalMillis));
-        sample.set(
-                Feature.MEMORY_USED_RATIO,
-                1 - Unknown.scaled(after.availableMemoryBytes(), 1) / Unknown.scaled(after.memoryBytes(), 1));
+        sample.set(Feature.MEMORY_USED_RATIO, HostMemory.usedRatio(after.memory()));
         sample.set(
                 Feature.MEMORY_MAJOR_FAULTS_PER_SECOND,
                 Increase.of(before.majorFaults(), after.majorFaults()) / seconds);
         sample.setDisks(before.disks(), after.disks(), seconds);
-        sample.setNetwork(before.uplinks(), after.uplinks());
+        sample.addNetwork(before.uplinks(), after.uplinks());
         return sample.values();
     }
 

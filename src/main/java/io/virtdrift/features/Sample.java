@@ -25,6 +25,13 @@ final class Sample {
         values[feature.index()] = Double.isFinite(value) ? value : Double.NaN;
     }
 
+    private void add(Feature feature, double value) {
+        double sum = values[feature.index()];
+        if (Double.isFinite(value)) {
+            set(feature, Double.isNaN(sum) ? value : sum + value);
+        }
+    }
+
     void setDisks(List<DiskCounters> before, List<DiskCounters> after, double seconds) {
         Increase.Devices<DiskCounters> disks = Increase.across(before, after, DiskCounters::name);
         double requests = disks.total(disk -> Unknown.sum(disk.readRequests(), disk.writeRequests()));
@@ -36,16 +43,17 @@ final class Sample {
                 disks.total(disk -> Unknown.sum(disk.readNanos(), disk.writeNanos())) / 1e9 / requests);
     }
 
-    void setNetwork(@Nullable NetworkReading before, @Nullable NetworkReading after) {
+    /** Adds to the ports that are already counted, which may have been read at other times. */
+    void addNetwork(@Nullable NetworkReading before, @Nullable NetworkReading after) {
         if (before == null || after == null) {
             return;
         }
         double seconds = after.at().secondsSince(before.at());
         Increase.Devices<Port> ports = Increase.across(before.ports(), after.ports(), Port::name);
-        set(Feature.NETWORK_RECEIVE_BYTES_PER_SECOND, ports.total(Port::receiveBytes) / seconds);
-        set(Feature.NETWORK_TRANSMIT_BYTES_PER_SECOND, ports.total(Port::transmitBytes) / seconds);
-        set(Feature.NETWORK_PACKETS_PER_SECOND, ports.total(Arrivals.BOTH_WAYS) / seconds);
-        set(
+        add(Feature.NETWORK_RECEIVE_BYTES_PER_SECOND, ports.total(Port::receiveBytes) / seconds);
+        add(Feature.NETWORK_TRANSMIT_BYTES_PER_SECOND, ports.total(Port::transmitBytes) / seconds);
+        add(Feature.NETWORK_PACKETS_PER_SECOND, ports.total(Arrivals.BOTH_WAYS) / seconds);
+        add(
                 Feature.NETWORK_DROPS_PER_SECOND,
                 ports.total(port -> Unknown.sum(port.receiveDrops(), port.transmitDrops())) / seconds);
     }

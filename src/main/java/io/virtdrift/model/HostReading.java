@@ -9,8 +9,7 @@ public record HostReading(
         long busyMillis,
         long stealMillis,
         long totalMillis,
-        long memoryBytes,
-        long availableMemoryBytes,
+        List<HostMemory> memory,
         long majorFaults,
         List<DiskCounters> disks,
         NetworkReading uplinks) {}

@@ -2,5 +2,13 @@ package io.virtdrift.model;
 
 import java.util.List;
 
-/** What only QEMU knows. It is read once per sample interval, and each new one makes a sample for the detector. */
-public record QemuReading(Moment at, List<DiskCounters> disks, MemoryReading memory) {}
+/**
+ * What is read once per sample interval. Each new one makes a sample for the detector.
+ *
+ * @param ports those that the kernel cannot see, in a VM that has others which it can
+ */
+public record QemuReading(Moment at, List<DiskCounters> disks, MemoryReading memory, List<NetworkReading.Port> ports) {
+    public NetworkReading network() {
+        return new NetworkReading(at, ports);
+    }
+}

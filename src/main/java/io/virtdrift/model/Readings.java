@@ -1,6 +1,7 @@
 package io.virtdrift.model;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +16,18 @@ public record Readings(
         List<PoolReading> pools,
         @Nullable HostReading host,
         @Nullable NetworkReading ingress,
-        @Nullable FleetReading fleet) {
+        @Nullable FleetReading fleet,
+        List<CollectorStatus> collectors) {
 
-    public Readings withFleet(@Nullable FleetReading latest) {
-        return new Readings(at, libvirtUp, vms, pools, host, ingress, latest);
+    public Readings withFleet(@Nullable FleetReading latest, CollectorStatus status) {
+        return new Readings(
+                at,
+                libvirtUp,
+                vms,
+                pools,
+                host,
+                ingress,
+                latest,
+                Stream.concat(collectors.stream(), Stream.of(status)).toList());
     }
 }

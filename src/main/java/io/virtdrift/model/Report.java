@@ -14,4 +14,13 @@ public record Report(
         List<VmReport> vms,
         List<PoolReading> pools,
         HostReport host,
-        Hints hints) {}
+        Hints hints,
+        List<CollectorStatus> collectors) {
+
+    /** Whether {@code vms} is libvirt's present list, and not an old one. */
+    public boolean listIsCurrent() {
+        return libvirtUp
+                && collectors.stream()
+                        .allMatch(status -> status.success() || !status.name().equals(CollectorStatus.DOMAINS));
+    }
+}

@@ -1,13 +1,13 @@
 package io.virtdrift.model;
 
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
 
 /**
  * What a domain's XML says. Text that the XML lacks is empty.
  *
- * @param hostCpus the host CPUs that its vCPUs are pinned to; empty if they may run on any
+ * @param hugeBytesByPageSize how much of its memory is in huge pages of each size; size 0 is the host's default
  * @param memoryPollSeconds how often QEMU asks the guest for its memory figures; 0 for never
  */
 public record VmDefinition(
@@ -18,10 +18,11 @@ public record VmDefinition(
         String machine,
         Nova nova,
         int maximumVcpus,
-        Set<Integer> hostCpus,
+        Map<Long, Long> hugeBytesByPageSize,
         int memoryPollSeconds,
         List<Disk> disks,
-        List<Nic> nics) {
+        List<Nic> nics,
+        List<Limit> limits) {
 
     /** OpenStack's identity for the VM. */
     public record Nova(
@@ -45,7 +46,8 @@ public record VmDefinition(
             String driverDiscard,
             String source,
             String sourceProtocol,
-            String serial) {}
+            String serial,
+            Backend backend) {}
 
     /** A network port, keyed by {@code target}, its device on the host. Ports without one are left out. */
     public record Nic(String target, String type, String sourceBridge, String macAddress, String model, String mtu) {}

@@ -72,7 +72,7 @@ public record VmInfo(int state, int reason, int runId, long maximumMemoryBytes, 
 
     /** Whether its state is a step of a migration, on either host. */
     public boolean migrating() {
-        return reasonName().equals("migration") || reasonName().equals("post_copy");
+        return reasonName().equals("migration") || reasonName().startsWith("post_copy");
     }
 
     /** Whether its load may now look different for no fault of its own. */

@@ -6,8 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The latest that is known of one VM. A part is null while it is unknown, and always for an inactive VM.
  *
- * @param qemu the last full reading; it is old while {@code timedOut}
- * @param timedOut QEMU missed its deadline, or would not have answered
+ * @param qemu the last full reading; it is old while {@link #timedOut}
  */
 public record VmReading(
         VmDefinition definition,
@@ -17,7 +16,29 @@ public record VmReading(
         @Nullable QemuReading qemu,
         @Nullable JobReading job,
         PressureReading pressure,
-        boolean timedOut) {
+        Affinity affinity,
+        VmEvents events,
+        Silence silence) {
+
+    /** A VM of which only libvirt's list has spoken. */
+    public static VmReading withoutCounters(VmDefinition definition, VmInfo info) {
+        return new VmReading(
+                definition,
+                info,
+                null,
+                null,
+                null,
+                null,
+                PressureReading.UNKNOWN,
+                Affinity.ANYWHERE,
+                VmEvents.NONE,
+                Silence.NONE);
+    }
+
+    /** Whether its last reading missed the deadline, or would have. */
+    public boolean timedOut() {
+        return silence != Silence.NONE;
+    }
 
     /** Why the VM can be neither scored nor learned now, if so. */
     public Optional<Watch> obstacle() {
@@ -30,6 +51,6 @@ public record VmReading(
         if (info.state() != VmInfo.RUNNING) {
             return Optional.of(Watch.PAUSED);
         }
-        return timedOut ? Optional.of(Watch.UNOBSERVABLE) : Optional.empty();
+        return timedOut() ? Optional.of(Watch.UNOBSERVABLE) : Optional.empty();
     }
 }

@@ -16,6 +16,7 @@ public record VmReport(
         Watch watch,
         Findings findings,
         CpuShare cpu,
+        List<Limit.Use> limits,
         BurstState burst,
         double weightRatio,
         double suspectRatio,

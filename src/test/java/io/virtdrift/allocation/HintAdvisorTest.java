@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 final class HintAdvisorTest {
     private static final Moment NOW = Reports.NOW;
     private static final double NONE = Double.NaN;
-    private static final HostReport HOST = new HostReport(32, 0.5, 0.5, Findings.NONE, Reports.CALM);
+    private static final HostReport HOST = new HostReport(32, 0.5, 0.5, List.of(), Findings.NONE, Reports.CALM);
 
     private final HintAdvisor advisor = new HintAdvisor(WeightsFile.load(null), 20, 16);
 
@@ -75,7 +75,7 @@ final class HintAdvisorTest {
 
     @Test
     void aHostIsAvailableWithLibvirtAndFreeMemory() {
-        HostReport full = new HostReport(32, 0.5, 0.97, Findings.NONE, Reports.CALM);
+        HostReport full = new HostReport(32, 0.5, 0.97, List.of(), Findings.NONE, Reports.CALM);
         assertThat(advise(NOW, null).hostAvailable()).isTrue();
         assertThat(advisor.advise(NOW, false, List.of(), HOST, null).hostAvailable())
                 .isFalse();

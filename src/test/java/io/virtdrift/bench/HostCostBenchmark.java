@@ -1,73 +1,87 @@
 package io.virtdrift.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.DaemonProcess;
+import io.virtdrift.testing.Guest;
 import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Lab;
 import io.virtdrift.testing.Requires;
+import io.virtdrift.testing.Scrape;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What watching real QEMUs costs the whole host, beside {@code virsh domstats} and Debian's exporter. Arguments: the
- * number of VMs (100), and "halted" or "awake" (the default), whose guests never let the daemon skip a disk reading,
- * and have memory polling off, as libvirt does by default.
+ * What watching real Linux guests costs the whole host, beside {@code virsh domstats} and Debian's exporter. Each guest
+ * has two disks and reports its memory every 10 s, and a quarter write to both disks each second. The argument is the
+ * number of guests (100).
  */
 public final class HostCostBenchmark {
     private static final int PERIOD_MILLIS = 15_000;
     private static final int ROUNDS = 16;
-    private static final int SETTLING_ROUNDS = 6;
-
-    /** Real-mode code: silence the timer, have the clock interrupt twice a second, and halt in between. */
-    private static final byte[] WAKE_AND_HALT = HexFormat.of()
-            .parseHex("fa" + "b030e643" + "b00ae670b02fe671" + "b00be670b042e671" + "e4a124fee6a1" + "b00ce670e471"
-                    + "fbf4ebf6");
+    private static final int SETTLING_ROUNDS = 8;
+    private static final int IDLE_ROUNDS = 4;
+    private static final String WRITING = "while :; do echo >/dev/vda; echo >/dev/vdb; read -t 1 </tmp/never; done";
 
     private final long libvirtd;
     private final List<Long> qemus;
-    private final double idleMillisPerSecond;
+    private final List<Cost> costs = new ArrayList<>();
 
     private interface Refresh {
         /** Returns the collector's own CPU time so far. */
         double ownMillisAfter(int rounds) throws Exception;
     }
 
-    private HostCostBenchmark(long libvirtd, List<Long> qemus) throws InterruptedException {
+    /** CPU milliseconds in all. The QEMUs' include what they would have used in those {@code seconds} anyway. */
+    private record Cost(String name, double own, double libvirtd, double qemus, double seconds, double rssMib) {}
+
+    private HostCostBenchmark(long libvirtd, List<Long> qemus) {
         this.libvirtd = libvirtd;
         this.qemus = qemus;
-        Thread.sleep(2 * PERIOD_MILLIS);
-        double before = qemuMillis();
-        Thread.sleep(2 * PERIOD_MILLIS);
-        idleMillisPerSecond = (qemuMillis() - before) / (2 * PERIOD_MILLIS / 1e3);
     }
 
     public static void main(String[] arguments) throws Exception {
-        List<String> names = IntStream.range(0, arguments.length > 0 ? Integer.parseInt(arguments[0]) : 100)
-                .mapToObj(number -> "vm" + number)
-                .toList();
-        boolean halted = List.of(arguments).contains("halted");
+        int count = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 100;
         try (Lab lab = Lab.start()) {
-            names.forEach(name -> lab.create(
-                    halted
-                            ? lab.haltedXml(name, "")
-                            : lab.bareXml(name, WAKE_AND_HALT, "").replace("<stats period='1'/>", "")));
+            List<Guest> guests = new ArrayList<>();
+            for (int number = 0; number < count; number++) {
+                guests.add(lab.launch(
+                        "vm" + number,
+                        "",
+                        xml -> Lab.adding(Lab.fileDisk(lab.dir(), "vdb"))
+                                .apply(xml)
+                                .replace("period='1'", "period='10'")));
+                guests.get(Math.max(0, number - 3)).awaitBoot();
+            }
+            guests.forEach(Guest::awaitBoot);
+            IntStream.range(0, count)
+                    .filter(number -> number % 4 == 0)
+                    .forEach(number -> guests.get(number).start("mkfifo /tmp/never; exec 3<>/tmp/never; " + WRITING));
             new HostCostBenchmark(
-                            lab.libvirtdPid(), names.stream().map(lab::qemuPid).toList())
+                            lab.libvirtdPid(),
+                            guests.stream()
+                                    .map(guest -> lab.qemuPid(guest.name()))
+                                    .toList())
                     .compare(lab.dir().resolve("state"));
         }
     }
 
     private void compare(Path state) throws Exception {
-        System.out.printf(
-                "CPU in ms per 15 s for %d VMs, less their idle use of %.0f%n%-18s %6s %9s %6s %6s%n",
-                qemus.size(), 15 * idleMillisPerSecond, "", "own", "libvirtd", "QEMUs", "total");
-        double virsh = measure(
+        Thread.sleep(PERIOD_MILLIS);
+        double idleBefore = idleMillisPerSecond();
+        measure(
                 "virsh domstats",
-                rounds -> Stream.of(Child.run(
+                null,
+                rounds -> 1e3
+                        * Stream.of(Child.run(
                                                 "bash",
                                                 "-c",
                                                 "TIMEFORMAT='%3U %3S'; time for ((i = 0; i < " + rounds
@@ -75,23 +89,56 @@ public final class HostCostBenchmark {
                                         .strip()
                                         .split(" "))
                                 .mapToDouble(Double::parseDouble)
-                                .sum()
-                        * 1e3);
+                                .sum());
         int port = Http.freePort();
         String url = "http://127.0.0.1:" + port + "/metrics";
         try (Child exporter = Child.start(
                 Requires.program("prometheus-libvirt-exporter"), "--web.listen-address=127.0.0.1:" + port)) {
             Http.awaitOk(url, exporter);
-            report(measure("Debian's exporter", rounds -> scrape(exporter, url, rounds, 0)) / virsh, exporter);
+            measure("Debian's exporter", exporter, rounds -> scrape(exporter, url, rounds, 0));
         }
         try (DaemonProcess daemon = DaemonProcess.run(state)) {
             scrape(daemon.child(), daemon.url("/metrics"), SETTLING_ROUNDS, PERIOD_MILLIS);
-            report(
-                    measure(
-                                    "virtdrift",
-                                    rounds -> scrape(daemon.child(), daemon.url("/metrics"), rounds, PERIOD_MILLIS))
-                            / virsh,
-                    daemon.child());
+            measure(
+                    "virtdrift",
+                    daemon.child(),
+                    rounds -> scrape(daemon.child(), daemon.url("/metrics"), rounds, PERIOD_MILLIS));
+            Scrape scrape = daemon.scrape();
+            assertThat(scrape.find("libvirt_domain_memory_stats_used_percent"))
+                    .as("every guest reports")
+                    .hasSameSizeAs(qemus);
+            assertThat(scrape.find("libvirt_domain_block_stats_write_requests_total"))
+                    .filteredOn(disk -> disk.value() > 100)
+                    .hasSize(2 * ((qemus.size() + 3) / 4));
+        }
+        print(idleBefore, idleMillisPerSecond());
+    }
+
+    private void print(double idleBefore, double idleAfter) {
+        System.out.printf(
+                "CPU in ms per 15 s for %d VMs, less the QEMUs' own use (%.0f before, %.0f after)%n%-18s %6s %9s %6s %6s %9s %8s%n",
+                qemus.size(),
+                15 * idleBefore,
+                15 * idleAfter,
+                "",
+                "own",
+                "libvirtd",
+                "QEMUs",
+                "total",
+                "of virsh",
+                "RSS MiB");
+        ToDoubleFunction<Cost> inQemus = cost -> cost.qemus() - (idleBefore + idleAfter) / 2 * cost.seconds();
+        ToDoubleFunction<Cost> total = cost -> cost.own() + cost.libvirtd() + inQemus.applyAsDouble(cost);
+        for (Cost cost : costs) {
+            System.out.printf(
+                    "%-18s %6.0f %9.0f %6.0f %6.0f %9.2f %8.0f%n",
+                    cost.name(),
+                    cost.own() / ROUNDS,
+                    cost.libvirtd() / ROUNDS,
+                    inQemus.applyAsDouble(cost) / ROUNDS,
+                    total.applyAsDouble(cost) / ROUNDS,
+                    total.applyAsDouble(cost) / total.applyAsDouble(costs.get(0)),
+                    cost.rssMib());
         }
     }
 
@@ -103,27 +150,53 @@ public final class HostCostBenchmark {
         return Footprint.cpuMillis(server.pid());
     }
 
-    private double measure(String name, Refresh refresh) throws Exception {
-        long start = System.nanoTime();
+    private void measure(String name, Child server, Refresh refresh) throws Exception {
         double own = -refresh.ownMillisAfter(0);
         double daemon = -Footprint.cpuMillis(libvirtd);
         double qemu = -qemuMillis();
+        long start = System.nanoTime();
         own += refresh.ownMillisAfter(ROUNDS);
         daemon += Footprint.cpuMillis(libvirtd);
-        qemu += qemuMillis() - idleMillisPerSecond * (System.nanoTime() - start) / 1e9;
-        System.out.printf(
-                "%-18s %6.0f %9.0f %6.0f %6.0f%n",
-                name, own / ROUNDS, daemon / ROUNDS, qemu / ROUNDS, (own + daemon + qemu) / ROUNDS);
-        return own + daemon + qemu;
+        qemu += qemuMillis();
+        costs.add(new Cost(
+                name,
+                own,
+                daemon,
+                qemu,
+                (System.nanoTime() - start) / 1e9,
+                server == null ? Double.NaN : Footprint.of(server.pid()).rssMib()));
     }
 
-    private static void report(double ratio, Child server) throws IOException {
-        System.out.printf(
-                "  %.2f of virsh, in %.0f MiB%n",
-                ratio, Footprint.of(server.pid()).rssMib());
+    private double idleMillisPerSecond() throws Exception {
+        double before = qemuMillis();
+        long start = System.nanoTime();
+        Thread.sleep((long) IDLE_ROUNDS * PERIOD_MILLIS);
+        return (qemuMillis() - before) / ((System.nanoTime() - start) / 1e9);
     }
 
-    private double qemuMillis() {
-        return qemus.stream().mapToDouble(Footprint::cpuMillis).sum();
+    /** Without the vCPU threads, which serve no monitor. Under emulation their noise would drown what is measured. */
+    private double qemuMillis() throws IOException {
+        double millis = 0;
+        for (long qemu : qemus) {
+            millis += Footprint.cpuMillis(qemu);
+            try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/" + qemu + "/task"))) {
+                for (Path thread : threads) {
+                    millis -= vcpuMillis(thread);
+                }
+            }
+        }
+        return millis;
+    }
+
+    private static double vcpuMillis(Path thread) {
+        try {
+            return Files.readString(thread.resolve("comm")).startsWith("CPU ")
+                    ? Long.parseLong(Files.readString(thread.resolve("schedstat"))
+                                    .split(" ", 2)[0])
+                            / 1e6
+                    : 0;
+        } catch (IOException workerEnded) {
+            return 0;
+        }
     }
 }

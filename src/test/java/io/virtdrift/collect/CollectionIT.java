@@ -224,6 +224,8 @@ final class CollectionIT {
         guest.start(
                 "until [ -b /dev/vdb ]; do sleep 1; done; sleep 1; dd if=/dev/zero of=/dev/vdb bs=1M count=1 conv=fsync");
         awaitState("reason", "io_error");
+        daemon.awaitValue(
+                errors -> errors >= 1, "virtdrift_disk_errors_total", "target_device", "vdb", "reason", "enospc");
         Child.run("mount", "-o", "remount,size=8M", full);
         lab.virsh("resume", guest.uuid());
         lab.virsh("detach-disk", guest.uuid(), "vdb", "--live");
@@ -235,17 +237,7 @@ final class CollectionIT {
     @Test
     void aMigrationShowsItsProgressAndIsNotLearned() {
         try (Child destination = lab.startSecondHost();
-                Child migration = Child.start(
-                        "virsh",
-                        "--connect=qemu:///system",
-                        "migrate",
-                        "--live",
-                        "--unsafe",
-                        "--bandwidth=1",
-                        guest.uuid(),
-                        Lab.SECOND_HOST_URI,
-                        "tcp://127.0.0.1",
-                        "--listen-address=127.0.0.1")) {
+                Child migration = lab.migrateSlowly(guest)) {
             await().atMost(SOON)
                     .failFast(() ->
                             assertThat(migration.alive()).as(migration::output).isTrue())
@@ -261,6 +253,27 @@ final class CollectionIT {
             await().atMost(SOON)
                     .until(() -> value("libvirt_domain_job_info_type") == 0
                             && value("virtdrift_model_samples_total") > samples);
+        }
+    }
+
+    @Test
+    void limitsShowHowNearTheVmIsToThem() {
+        lab.virsh("blkdeviotune", guest.uuid(), "vda", "--total-iops-sec=20", "--live");
+        guest.start("while :; do dd if=/dev/vda of=/dev/null bs=4k count=100 iflag=direct; done");
+        try {
+            daemon.awaitValue(
+                    ratio -> ratio > 0.9 && ratio < 1.1,
+                    "virtdrift_qos_usage_ratio",
+                    "target_device",
+                    "vda",
+                    "limit",
+                    "total_requests");
+            assertThat(daemon.scrape().find("virtdrift_qos_limit_per_second"))
+                    .extracting(Scrape.Series::value)
+                    .containsExactly(20.0);
+        } finally {
+            guest.stopLoads();
+            lab.virsh("blkdeviotune", guest.uuid(), "vda", "--total-iops-sec=0", "--live");
         }
     }
 }

@@ -101,6 +101,7 @@ final class NeverDarkIT {
                     assertThat(daemon.scrape().of("vm0", "virtdrift_last_sample_timestamp_seconds"))
                             .isBetween(frozenAt - 5, frozenAt + 1);
                     assertThat(lab.virsh("list", "--name")).contains(VMS);
+                    await().until(() -> daemon.log().contains("\"vm0\" does not answer"));
                     // The kernel shows that a call would hang; without it, each VM costs one.
                     await().until(NeverDarkIT::callsInLibvirtd, calls -> kernelReadings ? calls <= 1 : calls == 6);
                 } finally {

@@ -46,7 +46,7 @@ final class EngineTest {
 
     private Report step(List<VmReading> vms) {
         return engine.step(
-                new Readings(vm.now, true, vms, List.of(), null, null, null),
+                new Readings(vm.now, true, vms, List.of(), null, null, null, List.of()),
                 new AgentStatus("", "", false, vm.now, 15, 900, false, 0, 0, 0));
     }
 

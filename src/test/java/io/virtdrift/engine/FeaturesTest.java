@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.virtdrift.features.CpuUse;
 import io.virtdrift.features.Features;
+import io.virtdrift.features.LimitUses;
 import io.virtdrift.model.CpuShare;
 import io.virtdrift.model.DiskCounters;
 import io.virtdrift.model.Feature;
+import io.virtdrift.model.Limit;
 import io.virtdrift.model.Moment;
+import io.virtdrift.model.NetworkReading.Port;
 import io.virtdrift.model.VmReading;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 final class FeaturesTest {
@@ -47,5 +51,27 @@ final class FeaturesTest {
     @Test
     void throttlingIsToldApartFromSteal() {
         assertThat(new CpuUse(2e9, 8e9, 7e9, 10).share()).isEqualTo(new CpuShare(0.2, 0.1, 0.7));
+    }
+
+    @Test
+    void portsThatLibvirtReadsAreAddedToTheKernels() {
+        vm.slowPorts = List.of(new Port("vhu0", 0, 0, 0, 0, 0, 0, 0, 0));
+        VmReading before = vm.next();
+        vm.slowPorts = List.of(new Port("vhu0", 0, 1500, 0, 0, 0, 0, 0, 0));
+        assertThat(Features.between(before, vm.next())[Feature.NETWORK_PACKETS_PER_SECOND.index()])
+                .isEqualTo(600);
+    }
+
+    @Test
+    void eachLimitIsSetAgainstItsOwnTraffic() {
+        vm.limits = List.of(
+                new Limit("vda", List.of("vda"), Limit.Kind.TOTAL_REQUESTS, 20, 0),
+                new Limit("vda", List.of("vda"), Limit.Kind.WRITE_REQUESTS, 20, 5000),
+                new Limit("vdb", List.of("vda", "vdb"), Limit.Kind.WRITE_BYTES, 400_000, 0),
+                new Limit("vda", List.of("vda"), Limit.Kind.READ_BYTES, 1, 0),
+                new Limit("tap", List.of("tap"), Limit.Kind.RECEIVE_BYTES, 500_000, 0));
+        assertThat(LimitUses.between(first, vm.next()))
+                .extracting(Limit.Use::ratio)
+                .containsExactly(0.5, 1.0, 0.25, 0.0, 0.1);
     }
 }

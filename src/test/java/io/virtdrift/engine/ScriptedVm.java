@@ -1,20 +1,24 @@
 package io.virtdrift.engine;
 
+import io.virtdrift.model.Affinity;
 import io.virtdrift.model.CpuReading;
 import io.virtdrift.model.DiskCounters;
 import io.virtdrift.model.JobReading;
+import io.virtdrift.model.Limit;
 import io.virtdrift.model.MemoryReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading;
 import io.virtdrift.model.NetworkReading.Port;
 import io.virtdrift.model.PressureReading;
 import io.virtdrift.model.QemuReading;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.VmDefinition;
+import io.virtdrift.model.VmEvents;
 import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReading;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
 
 /** A VM whose counters a test moves by hand, on a stepped clock. */
@@ -32,6 +36,8 @@ final class ScriptedVm {
     long packets;
     long startedEpochMillis = 1_700_000_000_000L;
     final List<DiskCounters> moreDisks = new ArrayList<>();
+    List<Limit> limits = List.of();
+    List<Port> slowPorts = List.of();
     Moment now = new Moment(0, 1_800_000_000_000L);
 
     VmReading next() {
@@ -50,16 +56,19 @@ final class ScriptedVm {
                         "pc",
                         VmDefinition.Nova.NONE,
                         1,
-                        Set.of(),
+                        Map.of(),
                         0,
                         List.of(),
-                        List.of()),
+                        List.of(),
+                        limits),
                 info,
                 new CpuReading(now, runNanos, 0, List.of(new CpuReading.Vcpu(0, 1, runNanos, 0)), startedEpochMillis),
                 new NetworkReading(now, List.of(new Port("tap", packets * 100, packets, 0, 0, 0, 0, 0, 0))),
-                new QemuReading(now, disks, MemoryReading.UNKNOWN),
+                new QemuReading(now, disks, MemoryReading.UNKNOWN, slowPorts),
                 job,
                 PressureReading.UNKNOWN,
-                timedOut);
+                Affinity.ANYWHERE,
+                VmEvents.NONE,
+                timedOut ? Silence.QEMU : Silence.NONE);
     }
 }

@@ -61,7 +61,10 @@ class ApiTest {
                 vm("capped").with(vm -> vm.share = new CpuShare(0.5, 0, 0.5)),
                 accepted("changed", Duration.ofHours(1)),
                 inNova("hog", "build-1").with(vm -> vm.suspectRatio = 0.8),
-                vm("frozen").assessed(Reports.SLOW_DISK).with(vm -> vm.watch = Watch.UNOBSERVABLE),
+                vm("frozen").assessed(Reports.SLOW_DISK).with(vm -> {
+                    vm.watch = Watch.UNOBSERVABLE;
+                    vm.timedOut = true;
+                }),
                 vm("slowed").with(vm -> vm.share = new CpuShare(0.5, 0.15, 0)),
                 vm("odd").assessed(Reports.assessment(4, true, Double.NaN)),
                 vm("odder").assessed(Reports.SLOW_DISK),
@@ -84,7 +87,7 @@ class ApiTest {
                         "odder warning anomalous: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
                         "odd warning anomalous: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
                         "slowed warning losing_cpu: waits for a host CPU 15% of the time; no neighbour stands out",
-                        "frozen warning unobservable: no answer from its QEMU or from libvirt, so it is not scored",
+                        "frozen warning unobservable: no answer from its QEMU, so it is not scored",
                         "hog notice suspect: bears 80% of the blame for the CPU that other VMs lose",
                         "changed notice new_normal: a lasting change was accepted: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
                         "capped notice throttled: held back by its own CPU quota 50% of the time",

@@ -133,7 +133,7 @@ class WebServerTest {
     @Test
     void isHealthyButNotReadyBeforeTheFirstReading() {
         served.publish(Reports.withHost(
-                REPORT, true, new HostReport(0, Double.NaN, Double.NaN, Findings.NONE, BurstState.NONE)));
+                REPORT, true, new HostReport(0, Double.NaN, Double.NaN, List.of(), Findings.NONE, BurstState.NONE)));
 
         assertThat(probe("healthy")).isEqualTo("200 Healthy.");
         assertThat(probe("ready")).startsWith("503 Not ready");

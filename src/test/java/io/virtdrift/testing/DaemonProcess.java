@@ -1,9 +1,14 @@
 package io.virtdrift.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoublePredicate;
 
 /** The built daemon, started as users start it, on a loopback port. */
 public record DaemonProcess(Child child, int port) implements AutoCloseable {
@@ -13,7 +18,27 @@ public record DaemonProcess(Child child, int port) implements AutoCloseable {
 
     /** Returns once {@code /metrics} answers. */
     public static DaemonProcess start(String command, int port, Path stateDir, String... flags) {
-        List<String> words = new ArrayList<>(List.of(
+        return start(List.of(), command, port, stateDir, flags);
+    }
+
+    /** Runs on the host that {@link Lab#startSecondHost} made. */
+    public static DaemonProcess runBeside(Child libvirtd, Path stateDir, String... flags) {
+        return start(
+                List.of(
+                        "nsenter",
+                        "--target=" + libvirtd.pid(),
+                        "--mount",
+                        "--uts",
+                        "--wd=" + Path.of("").toAbsolutePath()),
+                "run",
+                Http.freePort(),
+                stateDir,
+                flags);
+    }
+
+    private static DaemonProcess start(List<String> prefix, String command, int port, Path stateDir, String... flags) {
+        List<String> words = new ArrayList<>(prefix);
+        words.addAll(List.of(
                 "bin/virtdrift",
                 command,
                 "--config=conf/virtdrift.conf",
@@ -36,6 +61,15 @@ public record DaemonProcess(Child child, int port) implements AutoCloseable {
 
     public Scrape scrape() {
         return Scrape.parse(Http.get(url("/metrics")).body());
+    }
+
+    /** Waits for the first series of that name, with these label names and values, to pass the test. */
+    public void awaitValue(DoublePredicate test, String name, String... labels) {
+        await().atMost(Duration.ofMinutes(1))
+                .pollInterval(Duration.ofMillis(200))
+                .untilAsserted(() -> assertThat(scrape().value(name, labels))
+                        .as(() -> name + List.of(labels) + "\n" + log())
+                        .matches(test::test));
     }
 
     public String log() {

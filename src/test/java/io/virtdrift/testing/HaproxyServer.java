@@ -31,7 +31,7 @@ public record HaproxyServer(Child child, int port, Path socket) implements AutoC
         Path socket = dir.resolve("haproxy-" + port + ".sock");
         String configuration = Files.readString(SAMPLE)
                         .replaceAll("(?m)^ *server .*\n", "")
-                        .replace("/run/haproxy/admin.sock", socket.toString())
+                        .replace("/run/haproxy.sock", socket.toString())
                         .replace("bind :80", "bind 127.0.0.1:" + port)
                         .replace("agent-port 9178", "agent-port " + agentPort)
                 + servers;

@@ -14,6 +14,9 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -87,6 +90,11 @@ public final class Lab implements AutoCloseable {
 
     /** Starts a Linux guest with more elements in its XML, and does not wait for it to boot. */
     public Guest launch(String name, String moreXml) {
+        return launch(name, moreXml, UnaryOperator.identity());
+    }
+
+    /** {@code edit} may change the whole XML. */
+    public Guest launch(String name, String moreXml, UnaryOperator<String> edit) {
         Path image = Path.of(
                 System.getenv().getOrDefault("XDG_CACHE_HOME", System.getenv("HOME") + "/.cache"), "virtdrift-lab");
         Requires.that(Files.exists(image.resolve("recipe")), "the guest image is not built; bin/test builds it");
@@ -100,7 +108,7 @@ public final class Lab implements AutoCloseable {
         String devices =
                 "<interface type='bridge'><source bridge='%s'/><model type='virtio'/><driver name='qemu'/><rom enabled='no'/></interface><serial type='unix'><source mode='bind' path='%s'/></serial>"
                         .formatted(BRIDGE, console);
-        create(xml(name, uuid, 192, new byte[0], boot, devices, moreXml));
+        create(edit.apply(xml(name, uuid, 192, new byte[0], boot, devices, moreXml)));
         Guest guest = new Guest(this, name, uuid, address, console);
         guests.add(guest);
         return guest;
@@ -124,6 +132,34 @@ public final class Lab implements AutoCloseable {
                 "",
                 "<interface type='ethernet'><model type='virtio'/><driver name='qemu'/><rom enabled='no'/></interface>",
                 moreXml);
+    }
+
+    /** An edit of a domain's XML that adds devices. */
+    public static UnaryOperator<String> adding(String devices) {
+        return xml -> xml.replace("</devices>", devices + "</devices>");
+    }
+
+    /** The XML of an empty disk of 32 MiB in that folder. */
+    public static String fileDisk(Path folder, String target) {
+        Path file = folder.resolve(UUID.randomUUID() + ".img");
+        Child.run("install", "-m", "666", "/dev/null", file);
+        Child.run("truncate", "--size=32M", file);
+        return "<disk type='file'><driver name='qemu' type='raw'/><source file='%s'/><target dev='%s'/></disk>"
+                .formatted(file, target);
+    }
+
+    /** Has libvirtd log each command that it sends to a QEMU from now on, and returns a reader of their names. */
+    public Supplier<List<String>> logMonitor() {
+        Path log = DIR.resolve(UUID.randomUUID() + ".log");
+        Child.run(
+                "virt-admin",
+                "--connect=libvirtd:///system",
+                "daemon-log-outputs 2:file:" + log + "; daemon-log-filters '2:qemu.qemu_monitor 4:*'");
+        return () -> Pattern.compile("SEND_MSG.*?\"execute\":\"([\\w-]+)")
+                .matcher(Child.run("cat", log))
+                .results()
+                .map(command -> command.group(1))
+                .toList();
     }
 
     public void halted(String... names) {
@@ -188,6 +224,21 @@ public final class Lab implements AutoCloseable {
         await().atMost(Duration.ofSeconds(60))
                 .untilAsserted(() -> Child.run("virsh", "--connect=" + SECOND_HOST_URI, "list"));
         return second;
+    }
+
+    /** Starts a live migration to the second host at 1 MiB/s, which {@code migrate-setspeed} can raise. */
+    public Child migrateSlowly(Guest guest) {
+        return Child.start(
+                "virsh",
+                "--connect=qemu:///system",
+                "migrate",
+                "--live",
+                "--unsafe",
+                "--bandwidth=1",
+                guest.uuid(),
+                SECOND_HOST_URI,
+                "tcp://127.0.0.1",
+                "--listen-address=127.0.0.1");
     }
 
     @Override

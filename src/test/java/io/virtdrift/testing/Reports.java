@@ -2,10 +2,13 @@ package io.virtdrift.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.virtdrift.model.Affinity;
 import io.virtdrift.model.AgentStatus;
 import io.virtdrift.model.Assessment;
+import io.virtdrift.model.Backend;
 import io.virtdrift.model.BurstState;
 import io.virtdrift.model.Cause;
+import io.virtdrift.model.CollectorStatus;
 import io.virtdrift.model.CpuReading;
 import io.virtdrift.model.CpuShare;
 import io.virtdrift.model.DiskCounters;
@@ -13,8 +16,10 @@ import io.virtdrift.model.Episode;
 import io.virtdrift.model.Findings;
 import io.virtdrift.model.Hints;
 import io.virtdrift.model.History;
+import io.virtdrift.model.HostMemory;
 import io.virtdrift.model.HostReport;
 import io.virtdrift.model.JobReading;
+import io.virtdrift.model.Limit;
 import io.virtdrift.model.MapView;
 import io.virtdrift.model.MemoryReading;
 import io.virtdrift.model.Moment;
@@ -23,14 +28,16 @@ import io.virtdrift.model.PoolReading;
 import io.virtdrift.model.PressureReading;
 import io.virtdrift.model.QemuReading;
 import io.virtdrift.model.Report;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.Suspect;
 import io.virtdrift.model.VmDefinition;
+import io.virtdrift.model.VmEvents;
 import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReading;
 import io.virtdrift.model.VmReport;
 import io.virtdrift.model.Watch;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -88,18 +95,44 @@ public final class Reports {
                 new AgentStatus("1.2.3", "compute-7", false, NOW.plusSeconds(-86_400), 15, 900, false, 0, 0, 12.5),
                 true,
                 vms,
-                List.of(new PoolReading("default", 2, 500 * GIB, 200 * GIB, 300 * GIB, false)),
-                new HostReport(32, 0.5, 0.625, Vm.QUIET_FINDINGS, CALM),
-                new Hints(9, 3, CALM, false, new Hints.Fleet(true, 16, 12, 0.5, 0.125), 0.875, true));
+                List.of(new PoolReading(
+                        "default", 2, 500 * GIB, 200 * GIB, 300 * GIB, false, true, at.plusSeconds(-7))),
+                new HostReport(
+                        32,
+                        0.5,
+                        0.625,
+                        List.of(
+                                new HostMemory(HostMemory.ORDINARY, 64 * GIB, 24 * GIB, 30 * GIB),
+                                new HostMemory(GIB, 128 * GIB, 32 * GIB, 96 * GIB)),
+                        Vm.QUIET_FINDINGS,
+                        CALM),
+                new Hints(9, 3, CALM, false, new Hints.Fleet(true, 16, 12, 0.5, 0.125), 0.875, true),
+                List.of(new CollectorStatus(CollectorStatus.DOMAINS, true, at.plusSeconds(-3), "")));
     }
 
     public static Report withHost(Report report, boolean libvirtUp, HostReport host) {
-        return new Report(report.at(), report.agent(), libvirtUp, report.vms(), report.pools(), host, report.hints());
+        return new Report(
+                report.at(),
+                report.agent(),
+                libvirtUp,
+                report.vms(),
+                report.pools(),
+                host,
+                report.hints(),
+                report.collectors());
     }
 
     public static Report simulated(Report report) {
         AgentStatus agent = new AgentStatus("1.2.3", "demo", true, NOW, 15, 900, false, 0, 0, 0);
-        return new Report(report.at(), agent, true, report.vms(), report.pools(), report.host(), report.hints());
+        return new Report(
+                report.at(),
+                agent,
+                true,
+                report.vms(),
+                report.pools(),
+                report.host(),
+                report.hints(),
+                report.collectors());
     }
 
     /** A running, quiet VM in which every figure is known and no two counters are equal, until a test changes a field. */
@@ -118,7 +151,8 @@ public final class Reports {
                 "unmap",
                 "/var/lib/libvirt/images/root.qcow2",
                 "",
-                "S1"));
+                "S1",
+                new Backend("nfs", "filer:/images", false)));
         public VmInfo info = new VmInfo(VmInfo.RUNNING, 1, 7, 4 * GIB, 3 * GIB, 2);
         public CpuReading cpu = new CpuReading(
                 NOW,
@@ -137,7 +171,9 @@ public final class Reports {
                         3 * GIB,
                         2 * GIB,
                         1_749_999_995,
-                        new MemoryReading.Guest(4000, 1000, 303, 304, 305, 306, 307, 308, 309, 310)));
+                        2,
+                        new MemoryReading.Guest(4000, 1000, 303, 304, 305, 306, 307, 308, 309, 310, 0)),
+                List.of());
         public JobReading job = JobReading.NONE;
         public PressureReading pressure = new PressureReading(1_500_000, 250_000, 42);
         public boolean timedOut;
@@ -180,10 +216,41 @@ public final class Reports {
         public VmReport build() {
             VmDefinition.Nic nic =
                     new VmDefinition.Nic("vnet0", "bridge", "br0", "52:54:00:12:34:56", "virtio", "1500");
+            Limit limit = new Limit("vda", List.of("vda"), Limit.Kind.TOTAL_REQUESTS, 500, 0);
             VmDefinition definition = new VmDefinition(
-                    uuid(), name, "hvm", "x86_64", "pc-q35-7.2", nova, 4, Set.of(), 10, disks, List.of(nic));
-            VmReading reading = new VmReading(definition, info, cpu, network, qemu, job, pressure, timedOut);
-            return new VmReport(reading, watch, findings, share, burst, weightRatio, suspectRatio, suspects);
+                    uuid(),
+                    name,
+                    "hvm",
+                    "x86_64",
+                    "pc-q35-7.2",
+                    nova,
+                    4,
+                    Map.of(),
+                    10,
+                    disks,
+                    List.of(nic),
+                    List.of(limit));
+            VmReading reading = new VmReading(
+                    definition,
+                    info,
+                    cpu,
+                    network,
+                    qemu,
+                    job,
+                    pressure,
+                    Affinity.ANYWHERE,
+                    VmEvents.NONE,
+                    timedOut ? Silence.QEMU : Silence.NONE);
+            return new VmReport(
+                    reading,
+                    watch,
+                    findings,
+                    share,
+                    List.of(new Limit.Use(limit, 0.25)),
+                    burst,
+                    weightRatio,
+                    suspectRatio,
+                    suspects);
         }
     }
 }

@@ -7,6 +7,10 @@ public final class Spinner {
 
     private Spinner() {}
 
+    public static void start(Lab lab, String name) {
+        lab.create(lab.bareXml(name, JUMP_TO_SELF, ""));
+    }
+
     public static void start(Lab lab, String name, int hostCpu) {
         lab.create(lab.bareXml(name, JUMP_TO_SELF, "<cputune><vcpupin vcpu='0' cpuset='" + hostCpu + "'/></cputune>"));
     }

@@ -51,7 +51,9 @@ public record Blame(Map<UUID, List<Suspect>> suspectsByVictim, Map<UUID, Double>
     /** The shares add up to less than 1 when the suspects' excess is too small to explain the loss. */
     private static List<Suspect> suspectsOf(Contender victim, List<Contender> heavy) {
         double[] cores = heavy.stream()
-                .mapToDouble(vm -> vm.uuid().equals(victim.uuid()) ? 0 : vm.excessCores() * vm.overlapWith(victim))
+                .mapToDouble(vm -> vm.uuid().equals(victim.uuid())
+                        ? 0
+                        : vm.excessCores() * vm.affinity().overlapWith(victim.affinity()))
                 .toArray();
         double whole = Math.max(Arrays.stream(cores).sum(), victim.lostCores());
         return IntStream.range(0, cores.length)

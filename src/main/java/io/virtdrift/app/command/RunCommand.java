@@ -3,6 +3,7 @@ package io.virtdrift.app.command;
 import io.virtdrift.app.daemon.Daemon;
 import io.virtdrift.app.settings.Settings;
 import io.virtdrift.app.settings.SettingsOptions;
+import io.virtdrift.collect.Clocks;
 import io.virtdrift.collect.LiveSource;
 import io.virtdrift.model.Source;
 import java.util.concurrent.Callable;
@@ -24,8 +25,8 @@ public final class RunCommand implements Callable<Integer> {
     public Integer call() {
         Settings settings = options.load();
         Settings.Libvirt libvirt = settings.libvirt();
-        Source host =
-                new LiveSource(libvirt.uri(), settings.sampleInterval(), libvirt.timeout(), libvirt.kernelReadings());
+        Source host = new LiveSource(
+                libvirt.uri(), settings.sampleInterval(), libvirt.timeout(), libvirt.kernelReadings(), Clocks::now);
         return new Daemon(settings, host, Daemon.Mode.LIVE).serve();
     }
 }

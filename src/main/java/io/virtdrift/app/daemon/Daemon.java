@@ -71,7 +71,7 @@ public final class Daemon {
     /** Runs until SIGTERM or SIGINT, and returns the exit code. */
     public int serve() {
         if (latest == null) {
-            rehearse(new Readings(Clocks.now(), false, List.of(), List.of(), null, null, null));
+            rehearse(new Readings(Clocks.now(), false, List.of(), List.of(), null, null, null, List.of()));
         }
         Notifier systemd = new Notifier();
         Settings.Web web = settings.web();
@@ -129,7 +129,8 @@ public final class Daemon {
     private Report tick(@Nullable FleetPoller fleet) {
         Moment now = Clocks.now();
         Readings readings = source.read(now);
-        Report report = engine.step(fleet == null ? readings : readings.withFleet(fleet.latest()), status());
+        Report report =
+                engine.step(fleet == null ? readings : readings.withFleet(fleet.latest(), fleet.status()), status());
         latest = report;
         if (keeper != null) {
             keeper.expireDeparted(report);

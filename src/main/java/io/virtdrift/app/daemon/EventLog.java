@@ -1,11 +1,15 @@
 package io.virtdrift.app.daemon;
 
 import io.virtdrift.engine.Engine;
+import io.virtdrift.model.CollectorStatus;
 import io.virtdrift.model.Episode;
 import io.virtdrift.model.Findings;
+import io.virtdrift.model.Moment;
 import io.virtdrift.model.Report;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.Suspect;
 import io.virtdrift.model.VmReport;
+import io.virtdrift.model.Watch;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,16 +22,21 @@ import org.slf4j.LoggerFactory;
 /** Logs what changed from one report to the next: each episode, and each VM that stops or starts answering. */
 final class EventLog {
     private static final Logger LOG = LoggerFactory.getLogger(EventLog.class);
+    private static final double LEAST_PROBLEM_SECONDS = 15;
 
+    private final Set<String> failingCollectors = new HashSet<>();
     private final Set<UUID> inEpisode = new HashSet<>();
     private final Set<UUID> unobservable = new HashSet<>();
 
     void observe(Report report) {
+        report.collectors().forEach(status -> noteCollector(status, report.at()));
         noteEpisode(Engine.HOST, () -> "The host", report.host().findings(), List.of());
         for (VmReport vm : report.vms()) {
             noteEpisode(vm.uuid(), () -> title(vm), vm.findings(), vm.suspects());
-            // While libvirt is down, one line about it says all.
-            if (vm.reading().timedOut() && report.libvirtUp() && unobservable.add(vm.uuid())) {
+            // When libvirt is silent, one line about it says all. A migration keeps the monitor busy.
+            if (vm.reading().silence() == Silence.QEMU
+                    && vm.watch() != Watch.MIGRATING
+                    && unobservable.add(vm.uuid())) {
                 LOG.warn(
                         "{} does not answer, so it is not scored; check whether its QEMU is stopped or waits for storage",
                         title(vm));
@@ -41,6 +50,17 @@ final class EventLog {
             Set<UUID> present = report.vms().stream().map(VmReport::uuid).collect(Collectors.toSet());
             inEpisode.removeIf(uuid -> !uuid.equals(Engine.HOST) && !present.contains(uuid));
             unobservable.retainAll(present);
+        }
+    }
+
+    /** A problem that has only just begun may pass with the next answer. */
+    private void noteCollector(CollectorStatus status, Moment now) {
+        boolean lasting =
+                status.succeededAt() == null || now.secondsSince(status.succeededAt()) > LEAST_PROBLEM_SECONDS;
+        if (!status.problem().isEmpty() && lasting && failingCollectors.add(status.name())) {
+            LOG.warn("{}", status.problem());
+        } else if (status.success() && failingCollectors.remove(status.name())) {
+            LOG.info("The collector \"{}\" is current again", status.name());
         }
     }
 

@@ -64,7 +64,7 @@ final class ModelKeeper implements ModelMemory, AutoCloseable {
 
     /** Only libvirt's own list proves that a VM has left. One that is merely shut off keeps its model. */
     void expireDeparted(Report report) {
-        if (report.libvirtUp()
+        if (report.listIsCurrent()
                 && (lastExpiryAt == null || report.at().secondsSince(lastExpiryAt) >= SECONDS_BETWEEN_EXPIRIES)) {
             lastExpiryAt = report.at();
             Set<UUID> present = Stream.concat(

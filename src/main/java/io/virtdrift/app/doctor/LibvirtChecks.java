@@ -1,6 +1,7 @@
 package io.virtdrift.app.doctor;
 
 import io.virtdrift.app.settings.Settings;
+import io.virtdrift.collect.Clocks;
 import io.virtdrift.collect.Threads;
 import io.virtdrift.collect.kernel.QemuProcess;
 import io.virtdrift.collect.kernel.QemuProcesses;
@@ -30,7 +31,8 @@ public final class LibvirtChecks {
         List<Finding> findings = new ArrayList<>();
         List<VmDefinition> running = List.of();
         Finding library = Finding.ok("library", "libvirt's client library loads");
-        FutureTask<List<VmReading>> listing = new FutureTask<>(() -> LibvirtCollector.list(settings.uri()));
+        FutureTask<List<VmReading>> listing =
+                new FutureTask<>(() -> LibvirtCollector.list(settings.uri(), Clocks::now));
         Threads.named("libvirt-check").newThread(listing).start();
         try {
             running = listing.get(2 * settings.timeout().toMillis(), TimeUnit.MILLISECONDS).stream()

@@ -1,6 +1,5 @@
 package io.virtdrift.collect.host;
 
-import io.virtdrift.collect.Clocks;
 import io.virtdrift.collect.kernel.NetworkDevices;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading;
@@ -15,7 +14,7 @@ import java.util.Map;
 public final class HostPorts {
     private final NetworkDevices devices;
     private final Map<String, Boolean> physical = new HashMap<>();
-    private volatile NetworkReading uplinks = new NetworkReading(Clocks.now(), List.of());
+    private volatile NetworkReading uplinks = new NetworkReading(new Moment(0, 0), List.of());
 
     public HostPorts(NetworkDevices devices) {
         this.devices = devices;

@@ -1,12 +1,15 @@
 package io.virtdrift.collect.host;
 
-import io.virtdrift.collect.Clocks;
 import io.virtdrift.collect.Threads;
+import io.virtdrift.collect.kernel.HugePages;
+import io.virtdrift.model.CollectorStatus;
 import io.virtdrift.model.DiskCounters;
+import io.virtdrift.model.HostMemory;
 import io.virtdrift.model.HostReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading;
 import io.virtdrift.model.Unknown;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +18,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,22 +37,43 @@ public final class HostSampler implements AutoCloseable {
     /** Requests to these are counted again on the disks below them, or never reach one. */
     private static final Pattern STACKED_DISK = Pattern.compile(".*\\b(dm-|md|loop|ram|zram|drbd|bcache|zd)\\d.*");
 
+    private static final double SLACK_SECONDS = 10;
+
     private final Supplier<NetworkReading> uplinks;
+    private final Supplier<Moment> clock;
+    private final HugePages hugePages;
+    private final double staleSeconds;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("host"));
     private volatile @Nullable HostReading latest;
     private @Nullable HardwareAbstractionLayer hardware;
     private List<HWDiskStore> disks = List.of();
     private @Nullable Moment disksListedAt;
-    private boolean failing;
+    private volatile boolean failing;
 
     /** OSHI lists only network devices that have an address, and a hypervisor's bridged uplinks have none. */
-    public HostSampler(Duration interval, Supplier<NetworkReading> uplinks) {
+    public HostSampler(Duration interval, Supplier<NetworkReading> uplinks, Path root, Supplier<Moment> clock) {
+        this.clock = clock;
+        hugePages = new HugePages(root);
+        staleSeconds = 2 * interval.toSeconds() + SLACK_SECONDS;
         this.uplinks = uplinks;
         var unused = thread.scheduleWithFixedDelay(this::sample, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    public @Nullable HostReading latest() {
-        return latest;
+    /** Null before the first reading, and while the last one is stale. */
+    public @Nullable HostReading latest(Moment now) {
+        HostReading reading = latest;
+        return failing || reading == null || now.secondsSince(reading.at()) > staleSeconds ? null : reading;
+    }
+
+    public CollectorStatus status(Moment now) {
+        HostReading reading = latest;
+        return new CollectorStatus(
+                "host",
+                latest(now) != null,
+                reading == null ? null : reading.at(),
+                reading == null && !failing
+                        ? ""
+                        : "The host's own figures cannot be read. Check that /proc and /sys are mounted.");
     }
 
     @Override
@@ -79,24 +104,26 @@ public final class HostSampler implements AutoCloseable {
         List<DiskCounters> diskCounters = readDisks(from);
         long[] millis = processor.getSystemCpuLoadTicks();
         long total = Arrays.stream(millis).sum();
+        if (total <= 0 || memory.getTotal() <= 0) {
+            throw new IllegalStateException("OSHI gives zeros, which is how it reports a failure");
+        }
         long steal = millis[TickType.STEAL.getIndex()];
         long busy = total - millis[TickType.IDLE.getIndex()] - millis[TickType.IOWAIT.getIndex()] - steal;
         // OSHI has no count of major faults for the host. Pages swapped in are the ones that hurt VMs.
         return new HostReading(
-                Clocks.now(),
+                clock.get(),
                 processor.getLogicalProcessorCount(),
                 busy,
                 steal,
-                known(total),
-                known(memory.getTotal()),
-                known(memory.getAvailable()),
+                total,
+                byPageSize(memory.getTotal(), memory.getAvailable(), hugePages.read()),
                 memory.getVirtualMemory().getSwapPagesIn(),
                 diskCounters,
                 uplinks.get());
     }
 
     private List<DiskCounters> readDisks(HardwareAbstractionLayer from) {
-        Moment now = Clocks.now();
+        Moment now = clock.get();
         if (disksListedAt == null || now.secondsSince(disksListedAt) > SECONDS_BETWEEN_DISK_LISTS) {
             disksListedAt = now;
             disks = from.getDiskStores().stream()
@@ -120,8 +147,13 @@ public final class HostSampler implements AutoCloseable {
                 .toList();
     }
 
-    /** OSHI reports a failure as zero. */
-    private static long known(long value) {
-        return value > 0 ? value : Unknown.VALUE;
+    /** The kernel's total includes huge pages, and its available figure does not. */
+    static List<HostMemory> byPageSize(long totalBytes, long availableBytes, List<HostMemory> huge) {
+        long ordinaryBytes =
+                totalBytes - huge.stream().mapToLong(HostMemory::totalBytes).sum();
+        return Stream.concat(
+                        Stream.of(new HostMemory(HostMemory.ORDINARY, ordinaryBytes, availableBytes, Unknown.VALUE)),
+                        huge.stream())
+                .toList();
     }
 }

@@ -1,8 +1,5 @@
 package io.virtdrift.collect.kernel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -23,18 +20,13 @@ final class Cgroups {
     private static final Pattern VM_GROUP =
             Pattern.compile("/((?:(?!\\.\\./)[^/]+/)*?(?:machine-qemu[^/]*\\.scope|[^/]*\\.libvirt-qemu))(?:/(.*))?");
 
-    private static final Pattern MOUNT = Pattern.compile("\\S+ \\S+ \\S+ / /(\\S+) .*- (cgroup2?) \\S+ (\\S+)");
-
     private final Map<String, Path> mountByController = new HashMap<>();
 
     Cgroups(Path root) {
-        for (String line : lines(root.resolve("proc/self/mountinfo"))) {
-            Matcher mount = MOUNT.matcher(line);
-            if (mount.matches()) {
-                List<String> controllers = mount.group(2).equals("cgroup2")
-                        ? List.of(UNIFIED)
-                        : List.of(mount.group(3).split(","));
-                child(root, mount.group(1))
+        for (Mount mount : Mount.table(root)) {
+            if (mount.type().startsWith("cgroup") && mount.subtree().equals("/")) {
+                List<String> controllers = mount.type().equals("cgroup2") ? List.of(UNIFIED) : mount.options();
+                child(root, "." + mount.point())
                         .ifPresent(dir -> controllers.forEach(controller -> mountByController.put(controller, dir)));
             }
         }
@@ -84,10 +76,6 @@ final class Cgroups {
     }
 
     private static List<String> lines(Path file) {
-        try {
-            return new String(Files.readAllBytes(file), UTF_8).lines().toList();
-        } catch (IOException outOfReach) {
-            return List.of();
-        }
+        return KernelFiles.text(file).lines().toList();
     }
 }

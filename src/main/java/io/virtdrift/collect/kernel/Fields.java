@@ -48,6 +48,16 @@ final class Fields {
         }
     }
 
+    /** The field after {@code key} in a file that is read seldom; empty if there is none. */
+    String wordIn(Path file, String key) {
+        try (FileChannel channel = FileChannel.open(file)) {
+            int start = readTable(channel).after(key).skipField();
+            return new String(text.array(), start, text.position() - start, ISO_8859_1);
+        } catch (IOException outOfReach) {
+            return "";
+        }
+    }
+
     /** The next field as a number; {@link Unknown} if it is none, or if the line has ended. */
     long number() {
         int start = skipField();
@@ -87,9 +97,13 @@ final class Fields {
 
     /** The number after the first {@code key} in the whole text. */
     long numberAfter(String key) {
+        return after(key).number();
+    }
+
+    private Fields after(String key) {
         int at = new String(text.array(), 0, text.limit(), ISO_8859_1).indexOf(key);
         text.position(at < 0 ? text.limit() : at + key.length());
-        return number();
+        return this;
     }
 
     /** The text before this line's colon, or null if it has none. */

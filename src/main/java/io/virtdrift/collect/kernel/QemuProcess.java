@@ -2,6 +2,7 @@ package io.virtdrift.collect.kernel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.virtdrift.model.Affinity;
 import io.virtdrift.model.CpuReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.PressureReading;
@@ -13,8 +14,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,6 +31,9 @@ public final class QemuProcess implements AutoCloseable {
 
     /** USER_HZ is 100 on every architecture that KVM runs on. */
     private static final long NANOS_PER_TICK = 10_000_000;
+
+    /** In a thread's {@code stat}, after its name. */
+    private static final int FIELDS_BEFORE_PROCESSOR = 36;
 
     private final Path dir;
     private final Fields fields;
@@ -75,7 +81,11 @@ public final class QemuProcess implements AutoCloseable {
         for (VcpuThread vcpu : vcpus) {
             try {
                 fields.readRecord(vcpu.schedstat());
-                counters.add(new CpuReading.Vcpu(vcpu.index(), VCPU_RUNNING, fields.number(), fields.number()));
+                long runNanos = fields.number();
+                // A kernel that keeps no such figures writes zeros.
+                if (runNanos != 0) {
+                    counters.add(new CpuReading.Vcpu(vcpu.index(), VCPU_RUNNING, runNanos, fields.number()));
+                }
             } catch (IOException unplugged) {
                 threadsAtScan = Unknown.VALUE;
             }
@@ -122,6 +132,29 @@ public final class QemuProcess implements AutoCloseable {
                         .collect(Collectors.toSet()),
                 hasQuota);
         pressureGroup = cgroups.pressureGroupOf(dir).orElse(null);
+    }
+
+    /** The kernel's view takes in libvirt's pins, taskset, cpusets and numad alike. Empty if it is out of reach. */
+    public Optional<Affinity> affinity() {
+        BitSet allowed = new BitSet();
+        List<Integer> last = new ArrayList<>(vcpus.size());
+        for (VcpuThread vcpu : vcpus) {
+            allowed.or(CpuList.parse(fields.wordIn(vcpu.dir().resolve("status"), "Cpus_allowed_list:")));
+            try (FileChannel thread = FileChannel.open(vcpu.dir().resolve("stat"))) {
+                long cpu = fields.readRecord(thread)
+                        .afterLast(')')
+                        .skip(FIELDS_BEFORE_PROCESSOR)
+                        .number();
+                if (!Unknown.is(cpu)) {
+                    last.add((int) cpu);
+                }
+            } catch (IOException unplugged) {
+                // The other vCPUs still count.
+            }
+        }
+        return allowed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Affinity(CpuList.toSet(allowed), List.copyOf(last)));
     }
 
     public PressureReading pressure() {

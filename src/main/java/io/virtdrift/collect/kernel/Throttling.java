@@ -9,7 +9,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 
-/** How long a VM's own CPU quota has held it back. Only groups that have a quota are read each second. */
+/** How long a VM's own CPU quota has held it back. Only groups that have a quota are read. */
 final class Throttling implements AutoCloseable {
     private final Fields fields;
     private final Map<Path, FileChannel> limited = new HashMap<>();

@@ -1,6 +1,5 @@
 package io.virtdrift.collect.libvirt;
 
-import io.virtdrift.collect.Clocks;
 import io.virtdrift.collect.Threads;
 import io.virtdrift.model.Moment;
 import java.util.Deque;
@@ -11,6 +10,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,15 +35,17 @@ final class CallPool implements AutoCloseable {
     private record Line(Connection connection, Moment tidiedAt, Moment usedAt) {}
 
     private final String uri;
-    private final Pace pace;
+    private final Schedule schedule;
+    private final Supplier<Moment> clock;
     private final Queue<Call> waiting = new ConcurrentLinkedQueue<>();
     private final Deque<Line> idleLines = new ConcurrentLinkedDeque<>();
     private final Semaphore places = new Semaphore(MOST_CALLS);
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("libvirt-call"));
 
-    CallPool(String uri, Pace pace) {
+    CallPool(String uri, Schedule schedule, Supplier<Moment> clock) {
         this.uri = uri;
-        this.pace = pace;
+        this.schedule = schedule;
+        this.clock = clock;
     }
 
     /** Called once a tick. Calls left from the last tick mean that a thread is stuck, or that one is too few. */
@@ -93,12 +95,13 @@ final class CallPool implements AutoCloseable {
         if (!Connection.isLocal(uri)) {
             connection.keepAlive();
         }
-        return new Line(connection, Clocks.now(), Clocks.now());
+        return new Line(connection, clock.get(), clock.get());
     }
 
     private void putBack(Line line) {
-        Moment now = Clocks.now();
-        boolean tidy = now.secondsSince(line.tidiedAt()) > 2 * Math.max(pace.refreshSeconds(), pace.sampleSeconds());
+        Moment now = clock.get();
+        boolean tidy =
+                now.secondsSince(line.tidiedAt()) > 2 * Math.max(schedule.refreshSeconds(), schedule.sampleSeconds());
         if (tidy) {
             line.connection().releaseUnused();
         }

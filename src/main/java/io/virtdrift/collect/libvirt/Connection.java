@@ -1,7 +1,6 @@
 package io.virtdrift.collect.libvirt;
 
 import com.sun.jna.Pointer;
-import io.virtdrift.model.PoolReading;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,26 +18,15 @@ import org.libvirt.StoragePoolInfo;
 import org.libvirt.jna.Libvirt;
 
 /** A read-only connection to libvirt, for one thread at a time. It is the only way that this program reaches libvirt. */
-final class Connection implements AutoCloseable {
+final class Connection implements StorageDriver, AutoCloseable {
     private static final int KEEPALIVE_SECONDS = 3;
     private static final int KEEPALIVES_MISSED = 3;
     private static final int POOL_INACCESSIBLE = 4;
-
-    /**
-     * By {@code virDomainEventID}: lifecycle, reboot, block job, disk change, wake-up, suspend, balloon, device removed,
-     * tunable, device added, migration iteration, job completed and metadata.
-     */
-    private static final List<Integer> EVENTS = List.of(0, 1, 8, 9, 11, 12, 13, 15, 17, 19, 20, 21, 23);
 
     private final ReadOnly connect;
     private final Map<UUID, DomainHandle> domains = new HashMap<>();
     private final Set<UUID> recentlyUsed = new HashSet<>();
     private final List<Integer> subscriptions = new ArrayList<>();
-
-    /** Every domain event starts with these two arguments, and C lets a callback ignore the rest. */
-    public interface DomainEvent extends Libvirt.VirDomainEventCallback {
-        void happened(Pointer connection, Pointer domain);
-    }
 
     private static final class ReadOnly extends Connect {
         ReadOnly(String uri) throws LibvirtException {
@@ -73,15 +61,14 @@ final class Connection implements AutoCloseable {
         return Libvirt.INSTANCE.virConnectIsAlive(connect.pointer()) == 1;
     }
 
-    /** The caller keeps {@code listener} reachable for good: a late event must not find it collected. */
-    void subscribe(DomainEvent listener) {
-        for (int event : EVENTS) {
+    void subscribe(DomainEvents events) {
+        events.callbacks().forEach((event, callback) -> {
             int subscription = Libvirt.INSTANCE.virConnectDomainEventRegisterAny(
-                    connect.pointer(), null, event, listener, null, null);
+                    connect.pointer(), null, event, callback, null, null);
             if (subscription >= 0) {
                 subscriptions.add(subscription);
             }
-        }
+        });
     }
 
     /** Every domain with its state, in one call that needs no QEMU. */
@@ -123,32 +110,23 @@ final class Connection implements AutoCloseable {
         recentlyUsed.clear();
     }
 
-    String xml(UUID uuid) throws CallFailure {
-        return attempt(() -> {
-            org.libvirt.Domain domain = connect.domainLookupByUUID(uuid);
-            try {
-                return domain.getXMLDesc(0);
-            } finally {
-                domain.free();
-            }
-        });
-    }
-
-    Set<String> poolNames() throws CallFailure {
+    @Override
+    public Set<String> poolNames() throws CallFailure {
         Set<String> names = new TreeSet<>(List.of(attempt(connect::listStoragePools)));
         names.addAll(List.of(attempt(connect::listDefinedStoragePools)));
         return names;
     }
 
     @SuppressWarnings("EnumOrdinal") // The enum mirrors virStoragePoolState.
-    PoolReading pool(String name) throws CallFailure {
+    @Override
+    public Pool pool(String name) throws CallFailure {
         return attempt(() -> {
             StoragePool pool = connect.storagePoolLookupByName(name);
             try {
                 StoragePoolInfo info = pool.getInfo();
                 // libvirt-java has no name for the last state, and leaves the field null.
                 int state = info.state == null ? POOL_INACCESSIBLE : info.state.ordinal();
-                return new PoolReading(name, state, info.capacity, info.allocation, info.available, false);
+                return new Pool(pool.getXMLDesc(0), state, info.capacity, info.allocation, info.available);
             } finally {
                 pool.free();
             }

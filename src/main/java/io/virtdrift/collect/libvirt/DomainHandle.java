@@ -3,6 +3,7 @@ package io.virtdrift.collect.libvirt;
 import static io.virtdrift.collect.libvirt.NativeCalls.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import io.virtdrift.model.JobReading;
 import io.virtdrift.model.VmInfo;
@@ -14,8 +15,8 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
-/** A domain on one connection. Calls that need QEMU's monitor block for as long as QEMU does. */
-final class DomainHandle implements AutoCloseable {
+/** A domain on one connection. */
+final class DomainHandle implements Monitor, AutoCloseable {
     private static final int MOST_BLOCK_PARAMETERS = 16;
     private static final int MEMORY_STATISTIC_BYTES = 16;
 
@@ -56,8 +57,21 @@ final class DomainHandle implements AutoCloseable {
                 Short.toUnsignedInt(info.getShort(24)));
     }
 
-    /** Whether a call to the monitor would have to queue behind another. Never blocks on QEMU. */
-    boolean busy() throws CallFailure {
+    @Override
+    public String xml() throws CallFailure {
+        Pointer text = NativeCalls.virDomainGetXMLDesc(domain, 0);
+        if (text == null) {
+            throw CallFailure.last();
+        }
+        try {
+            return text.getString(0, "UTF-8");
+        } finally {
+            Native.free(Pointer.nativeValue(text));
+        }
+    }
+
+    @Override
+    public boolean busy() throws CallFailure {
         int[] control = new int[4];
         if (NativeCalls.virDomainGetControlInfo(domain, control, 0) < 0) {
             CallFailure failure = CallFailure.last();
@@ -68,7 +82,8 @@ final class DomainHandle implements AutoCloseable {
         return control[0] != 0;
     }
 
-    Parameters statistics(int groups) throws CallFailure {
+    @Override
+    public Parameters statistics(int groups) throws CallFailure {
         long[] records = new long[1];
         int count = check(NativeCalls.virDomainListGetStats(
                 new long[] {Pointer.nativeValue(domain), 0}, groups, records, StatsRecord.NO_WAIT));
@@ -76,14 +91,16 @@ final class DomainHandle implements AutoCloseable {
         return found.isEmpty() ? new Parameters(Map.of()) : found.get(0).parameters();
     }
 
-    Parameters diskStatistics(String target) throws CallFailure {
+    @Override
+    public Parameters diskStatistics(String target) throws CallFailure {
         byte[] parameters = new byte[MOST_BLOCK_PARAMETERS * Parameters.BYTES_EACH];
         int[] count = {MOST_BLOCK_PARAMETERS};
         check(NativeCalls.virDomainBlockStatsFlags(domain, (target + '\0').getBytes(UTF_8), parameters, count, 0));
         return Parameters.decode(parameters, count[0], address -> "");
     }
 
-    Parameters memoryStatistics() throws CallFailure {
+    @Override
+    public Parameters memoryStatistics() throws CallFailure {
         ByteBuffer statistics = ByteBuffer.allocate(MEMORY_NAMES.size() * MEMORY_STATISTIC_BYTES)
                 .order(ByteOrder.nativeOrder());
         int count = check(NativeCalls.virDomainMemoryStats(domain, statistics.array(), MEMORY_NAMES.size(), 0));
@@ -97,7 +114,8 @@ final class DomainHandle implements AutoCloseable {
         return new Parameters(values);
     }
 
-    JobReading job() throws CallFailure {
+    @Override
+    public JobReading job() throws CallFailure {
         long[] info = new long[12];
         check(NativeCalls.virDomainGetJobInfo(domain, info));
         int type = ByteBuffer.allocate(8)

@@ -1,33 +1,45 @@
 package io.virtdrift.collect.libvirt;
 
+import io.virtdrift.collect.kernel.CpuList;
+import io.virtdrift.model.Affinity;
+import io.virtdrift.model.Backend;
 import io.virtdrift.model.VmDefinition;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * What is read from a domain's XML.
  *
  * @param hasQuota whether a CPU quota is set on it
+ * @param pins where its vCPUs may run, for when the kernel cannot be asked
+ * @param deflatesOnOom whether the guest counts the pages in its balloon as its own, and in use
+ * @param drives the target of each disk, CD-ROM and floppy that QEMU counts requests for, by its alias
+ * @param allLocal whether every file and device that QEMU has open as a block node is known to be local
  */
-record DomainXml(VmDefinition definition, boolean hasQuota) {
+record DomainXml(
+        VmDefinition definition,
+        boolean hasQuota,
+        Affinity pins,
+        boolean deflatesOnOom,
+        Map<String, String> drives,
+        boolean allLocal) {
     /** Libvirt's own limit for a string on the wire. */
     static final int MOST_CHARACTERS = 4 << 20;
 
     /** Tenants write this text, and it goes into every scrape. Nova allows 255. */
     private static final int MOST_LABEL_CHARACTERS = 1024;
 
-    private static final int MOST_HOST_CPUS = 16_384;
-    private static final Pattern CPU_RANGE = Pattern.compile("(\\^?)(\\d{1,5})(?:-(\\d{1,5}))?");
-
     /** Metadata is parsed apart from the rest, so that a fault in it costs only its labels. */
-    static Optional<DomainXml> parse(UUID uuid, String xml) {
+    static Optional<DomainXml> parse(UUID uuid, String xml, Backends backends) {
         if (xml.length() > MOST_CHARACTERS) {
             return Optional.empty();
         }
@@ -41,6 +53,12 @@ record DomainXml(VmDefinition definition, boolean hasQuota) {
         XmlElement os = domain.child("os").child("type");
         XmlElement devices = domain.child("devices");
         XmlElement tuning = domain.child("cputune");
+        XmlElement balloon = devices.child("memballoon");
+        List<XmlElement> drives = targeted(devices, "disk");
+        List<XmlElement> disks = drives.stream()
+                .filter(disk -> !List.of("cdrom", "floppy").contains(disk.attribute("device")))
+                .toList();
+        List<XmlElement> ports = targeted(devices, "interface");
         VmDefinition definition = new VmDefinition(
                 uuid,
                 domain.child("name").text(),
@@ -48,15 +66,22 @@ record DomainXml(VmDefinition definition, boolean hasQuota) {
                 os.attribute("arch"),
                 os.attribute("machine"),
                 hasMetadata ? nova(XmlElement.parse(xml.substring(start, end))) : VmDefinition.Nova.NONE,
-                number(domain.child("vcpu").text()),
-                hostCpus(domain.child("vcpu"), tuning),
-                number(devices.child("memballoon").child("stats").attribute("period")),
-                disks(devices),
-                nics(devices));
+                (int) XmlElement.number(domain.child("vcpu").text()),
+                hugePages(domain),
+                (int) XmlElement.number(balloon.child("stats").attribute("period")),
+                disks.stream().map(disk -> disk(disk, backends)).toList(),
+                ports.stream().map(DomainXml::nic).toList(),
+                Limits.of(disks, ports));
         return Optional.of(new DomainXml(
                 definition,
                 Stream.of("quota", "global_quota")
-                        .anyMatch(quota -> number(tuning.child(quota).text()) > 0)));
+                        .anyMatch(quota -> XmlElement.number(tuning.child(quota).text()) > 0),
+                new Affinity(hostCpus(domain.child("vcpu"), tuning), List.of()),
+                balloon.attribute("autodeflate").equals("on"),
+                drives.stream()
+                        .filter(drive -> !drive.attribute("type").equals("vhostuser"))
+                        .collect(Collectors.toMap(DomainXml::alias, DomainXml::target, (first, second) -> first)),
+                allLocal(domain, backends)));
     }
 
     private static VmDefinition.Nova nova(XmlElement metadata) {
@@ -85,82 +110,125 @@ record DomainXml(VmDefinition definition, boolean hasQuota) {
                 .toString();
     }
 
-    private static List<VmDefinition.Disk> disks(XmlElement devices) {
-        return targeted(devices, "disk")
-                .filter(disk -> !List.of("cdrom", "floppy").contains(disk.attribute("device")))
-                .map(disk -> {
-                    XmlElement driver = disk.child("driver");
-                    XmlElement source = disk.child("source");
-                    String location = Stream.of("file", "dev", "name", "volume", "dir", "path")
-                            .map(source::attribute)
-                            .filter(text -> !text.isEmpty())
-                            .findFirst()
-                            .orElse("");
-                    return new VmDefinition.Disk(
-                            disk.child("target").attribute("dev"),
-                            disk.attribute("type"),
-                            disk.child("target").attribute("bus"),
-                            driver.attribute("name"),
-                            driver.attribute("type"),
-                            driver.attribute("cache"),
-                            driver.attribute("discard"),
-                            location,
-                            source.attribute("protocol"),
-                            disk.child("serial").text());
-                })
-                .toList();
+    private static VmDefinition.Disk disk(XmlElement disk, Backends backends) {
+        XmlElement driver = disk.child("driver");
+        XmlElement source = disk.child("source");
+        String location = Stream.of("file", "dev", "name", "volume", "dir", "path")
+                .map(source::attribute)
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
+        return new VmDefinition.Disk(
+                target(disk),
+                disk.attribute("type"),
+                disk.child("target").attribute("bus"),
+                driver.attribute("name"),
+                driver.attribute("type"),
+                driver.attribute("cache"),
+                driver.attribute("discard"),
+                location,
+                source.attribute("protocol"),
+                disk.child("serial").text(),
+                backends.of(source));
     }
 
-    private static List<VmDefinition.Nic> nics(XmlElement devices) {
-        return targeted(devices, "interface")
-                .map(nic -> new VmDefinition.Nic(
-                        nic.child("target").attribute("dev"),
-                        nic.attribute("type"),
-                        nic.child("source").attribute("bridge"),
-                        nic.child("mac").attribute("address"),
-                        nic.child("model").attribute("type"),
-                        nic.child("mtu").attribute("size")))
+    /** Backing files, mirrors, CD-ROMs, firmware and SCSI pass-through are block nodes too, and raw arguments could add any. */
+    private static boolean allLocal(XmlElement domain, Backends backends) {
+        XmlElement devices = domain.child("devices");
+        Stream<Backend> drives = devices.children("disk").stream()
+                .flatMap(disk -> disk.descendants("source"))
+                .filter(DomainXml::namesStorage)
+                .map(backends::of);
+        Stream<Backend> firmware = Stream.of("loader", "nvram")
+                .map(domain.child("os")::child)
+                .filter(XmlElement::exists)
+                .map(image -> image.child("source").exists()
+                        ? backends.of(image.child("source"))
+                        : backends.ofPath(image.text().strip()));
+        return Stream.concat(drives, firmware).allMatch(Backend::local)
+                && !domain.child("commandline").exists()
+                && devices.children("hostdev").stream()
+                        .noneMatch(device -> device.attribute("type").equals("scsi"));
+    }
+
+    /** An empty drive has a source with nothing but an index. */
+    private static boolean namesStorage(XmlElement source) {
+        return Stream.of("file", "dev", "dir", "protocol", "pool", "type", "fdgroup")
+                .anyMatch(attribute -> !source.attribute(attribute).isEmpty());
+    }
+
+    /** Each NUMA cell takes the page size that names it, or else the one that names none. Libvirt writes all sizes in KiB. */
+    private static Map<Long, Long> hugePages(XmlElement domain) {
+        XmlElement backing = domain.child("memoryBacking").child("hugepages");
+        if (!backing.exists()) {
+            return Map.of();
+        }
+        List<XmlElement> pages = backing.children("page");
+        List<Long> cells = domain.child("cpu").child("numa").children("cell").stream()
+                .map(cell -> XmlElement.number(cell.attribute("memory")))
                 .toList();
+        List<Long> kibibytes = cells.isEmpty()
+                ? List.of(XmlElement.number(domain.child("memory").text()))
+                : cells;
+        Map<Long, Long> bytes = new HashMap<>();
+        IntStream.range(0, kibibytes.size())
+                .forEach(cell -> Stream.concat(
+                                pages.stream()
+                                        .filter(page -> CpuList.parse(page.attribute("nodeset"))
+                                                .get(cell)),
+                                pages.isEmpty()
+                                        ? Stream.of(backing)
+                                        : pages.stream()
+                                                .filter(page -> page.attribute("nodeset")
+                                                        .isEmpty()))
+                        .findFirst()
+                        .ifPresent(page -> bytes.merge(
+                                1024 * XmlElement.number(page.attribute("size")),
+                                1024 * kibibytes.get(cell),
+                                Long::sum)));
+        return Map.copyOf(bytes);
+    }
+
+    private static VmDefinition.Nic nic(XmlElement nic) {
+        return new VmDefinition.Nic(
+                target(nic),
+                nic.attribute("type"),
+                nic.child("source").attribute("bridge"),
+                nic.child("mac").attribute("address"),
+                nic.child("model").attribute("type"),
+                nic.child("mtu").attribute("size"));
+    }
+
+    static String target(XmlElement device) {
+        return device.child("target").attribute("dev");
+    }
+
+    private static String alias(XmlElement device) {
+        return device.child("alias").exists() ? device.child("alias").attribute("name") : target(device);
     }
 
     /** The devices that have a target, each target once. */
-    private static Stream<XmlElement> targeted(XmlElement devices, String kind) {
+    private static List<XmlElement> targeted(XmlElement devices, String kind) {
         Set<String> seen = new HashSet<>(Set.of(""));
         return devices.children(kind).stream()
-                .filter(device -> seen.add(device.child("target").attribute("dev")));
+                .filter(device -> seen.add(target(device)))
+                .toList();
     }
 
     /** A vCPU without a pin of its own takes the domain's set, and with neither it may run anywhere. */
     private static Set<Integer> hostCpus(XmlElement vcpu, XmlElement tuning) {
         List<XmlElement> pins = tuning.children("vcpupin");
         BitSet cpus = new BitSet();
-        if (pins.size() < number(vcpu.attribute("current").isEmpty() ? vcpu.text() : vcpu.attribute("current"))) {
-            cpus = cpuSet(vcpu.attribute("cpuset"));
+        if (pins.size()
+                < XmlElement.number(vcpu.attribute("current").isEmpty() ? vcpu.text() : vcpu.attribute("current"))) {
+            cpus = CpuList.parse(vcpu.attribute("cpuset"));
             if (cpus.isEmpty()) {
                 return Set.of();
             }
         }
         for (XmlElement pin : pins) {
-            cpus.or(cpuSet(pin.attribute("cpuset")));
+            cpus.or(CpuList.parse(pin.attribute("cpuset")));
         }
-        return cpus.stream().boxed().collect(Collectors.toUnmodifiableSet());
-    }
-
-    /** Such as {@code 0-3,^2,8}. */
-    private static BitSet cpuSet(String text) {
-        BitSet cpus = new BitSet();
-        CPU_RANGE.matcher(text).results().forEach(range -> {
-            int first = Integer.parseInt(range.group(2));
-            int last = range.group(3) == null ? first : Integer.parseInt(range.group(3));
-            if (first <= last && last < MOST_HOST_CPUS) {
-                cpus.set(first, last + 1, range.group(1).isEmpty());
-            }
-        });
-        return cpus;
-    }
-
-    /** Zero unless it is a plain number; libvirt writes "no quota" as -1 or as a huge number. */
-    private static int number(String text) {
-        return text.strip().matches("\\d{1,9}") ? Integer.parseInt(text.strip()) : 0;
+        return CpuList.toSet(cpus);
     }
 }

@@ -15,24 +15,57 @@ final class GuestMemory {
     private static final double MOST_STEADY_CHANGE_RATIO = 0.005;
 
     private MemoryReading last = MemoryReading.UNKNOWN;
+    private MemoryReading.Guest guest = MemoryReading.Guest.UNKNOWN;
+    private @Nullable Moment readAt;
+    private double ageSeconds = Double.NaN;
     private boolean steady;
     private boolean reporting;
-    private @Nullable Moment reportedAt;
+    private boolean balloonMoved;
 
-    /** A report is dated by when we saw it change, so a step of the wall clock, or a remote host's, does no harm. */
-    void accept(MemoryReading reading, Moment at, int pollSeconds) {
-        if (reading.lastUpdateEpochSeconds() > 0 && reading.lastUpdateEpochSeconds() != last.lastUpdateEpochSeconds()) {
-            reportedAt = Unknown.is(last.lastUpdateEpochSeconds())
-                    ? at.plusSeconds(Math.min(0, reading.lastUpdateEpochSeconds() - at.epochSeconds()))
-                    : at;
-        }
-        steady = Math.abs(reading.guest().usedRatio() - last.guest().usedRatio()) < MOST_STEADY_CHANGE_RATIO
-                && reading.guest().majorFaults() == last.guest().majorFaults();
+    void accept(MemoryReading reading, Moment at, Domain domain) {
+        int pollSeconds = domain.definition().memoryPollSeconds();
+        boolean newReport = reading.lastUpdateEpochSeconds() != last.lastUpdateEpochSeconds();
+        date(reading, at, newReport);
         // With polling off, QEMU keeps the guest's one report from boot time for ever.
-        reporting = pollSeconds > 0
-                && reportedAt != null
-                && at.secondsSince(reportedAt) <= MOST_MISSED_REPORTS * pollSeconds + SLACK_SECONDS;
+        reporting = pollSeconds > 0 && ageSeconds <= MOST_MISSED_REPORTS * pollSeconds + SLACK_SECONDS;
+        balloonMoved =
+                (readAt != null && reading.balloonBytes() != last.balloonBytes()) || (balloonMoved && !newReport);
+        MemoryReading.Guest before = guest;
+        guest = withoutBalloon(reading, domain);
+        steady = Math.abs(guest.usedRatio() - before.usedRatio()) < MOST_STEADY_CHANGE_RATIO
+                && guest.majorFaults() == before.majorFaults()
+                && ageSeconds <= pollSeconds + SLACK_SECONDS;
         last = reading;
+        readAt = at;
+    }
+
+    /** The wall clock dates a report only if it agrees with what we saw, so that a step of it, or a remote host's, does no harm. */
+    private void date(MemoryReading reading, Moment at, boolean newReport) {
+        double byWallClock = Math.max(0, at.epochSeconds() - reading.lastUpdateEpochSeconds());
+        if (reading.lastUpdateEpochSeconds() <= 0) {
+            ageSeconds = Double.NaN;
+        } else if (readAt == null) {
+            ageSeconds = byWallClock;
+        } else if (newReport) {
+            ageSeconds = byWallClock <= at.secondsSince(readAt) + 1 ? byWallClock : 0;
+        } else {
+            ageSeconds += at.secondsSince(readAt);
+        }
+    }
+
+    /** Linux with {@code autodeflate}, and Windows, go on counting the balloon's pages in their total, as in use. */
+    private MemoryReading.Guest withoutBalloon(MemoryReading reading, Domain domain) {
+        MemoryReading.Guest reported = reading.guest();
+        if (Unknown.is(reading.balloonBytes())
+                || !(domain.xml().deflatesOnOom() || reported.availableBytes() > reading.balloonBytes())) {
+            return reported;
+        }
+        // The balloon's size is of now and the report may be from before it moved, so the two cannot be set against
+        // each other.
+        return reported.withBallooned(
+                balloonMoved
+                        ? Math.max(0, reported.availableBytes())
+                        : Math.max(0, domain.info().maximumMemoryBytes() - reading.balloonBytes()));
     }
 
     /** Whether the guest's figures were current when they were last read. */
@@ -40,12 +73,9 @@ final class GuestMemory {
         return reporting;
     }
 
-    /**
-     * Memory is the dearest thing to read. While it stands still, every other sample is enough, which keeps
-     * a five-minute rate within a few percent.
-     */
-    boolean worthReading(long sample) {
-        return reporting && (!steady || sample % 2 == 0);
+    /** Whether it is worth reading at each sample, and not only once a round. */
+    boolean moving() {
+        return reporting && !steady;
     }
 
     /** {@code rssBytes} is the kernel's figure, or {@link Unknown} to use libvirt's last. */
@@ -54,6 +84,7 @@ final class GuestMemory {
                 domain.info().memoryBytes(),
                 Unknown.is(rssBytes) ? last.rssBytes() : rssBytes,
                 last.lastUpdateEpochSeconds(),
-                reporting ? last.guest() : MemoryReading.Guest.UNKNOWN);
+                domain.definition().memoryPollSeconds() > 0 ? ageSeconds : Double.NaN,
+                reporting ? guest : MemoryReading.Guest.UNKNOWN);
     }
 }

@@ -1,12 +1,11 @@
 package io.virtdrift.collect.libvirt;
 
-import io.virtdrift.collect.Clocks;
 import io.virtdrift.collect.Threads;
 import io.virtdrift.model.Moment;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,25 +24,34 @@ final class Inventory implements AutoCloseable {
     /** At boot, libvirtd may itself be starting. */
     private static final double MOST_STARTING_SECONDS = 20;
 
-    /** While {@code up} is false, {@code domains} is the last list that was read. */
-    record Listing(boolean up, List<Domain> domains) {}
+    /**
+     * While {@code up} is false, {@code domains} is the last list that was read.
+     *
+     * @param at when it was asked for; null if none has been read
+     */
+    record Listing(
+            boolean up, List<Domain> domains, @Nullable Moment at) {}
 
     private final String uri;
-    private final Catalogue catalogue;
+    private final Supplier<Moment> clock;
+    private final DomainCache cache;
+    private final DomainEvents events;
     private final double listSeconds;
     private final Moment firstAttemptDeadline;
-    private final Set<UUID> changed = ConcurrentHashMap.newKeySet();
-    private final Connection.DomainEvent listener = (connection, domain) -> changed.add(NativeCalls.uuidOf(domain));
     private final Thread thread = Threads.named("libvirt-inventory").newThread(this::stayConnected);
-    private volatile Listing listing = new Listing(false, List.of());
+    private volatile Listing listing = new Listing(false, List.of(), null);
+    private volatile @Nullable Moment listingSince;
+    private volatile boolean listWanted;
     private boolean firstAttemptEnded;
     private @Nullable String remedyGiven;
 
-    Inventory(String uri, Pace pace) {
+    Inventory(String uri, Schedule schedule, Supplier<Moment> clock, DomainCache cache, DomainEvents events) {
         this.uri = uri;
-        catalogue = new Catalogue(pace);
-        firstAttemptDeadline = Clocks.now().plusSeconds(MOST_STARTING_SECONDS);
-        listSeconds = Math.min(MOST_SECONDS_BETWEEN_LISTS, pace.refreshSeconds() / 4);
+        this.clock = clock;
+        this.cache = cache;
+        this.events = events;
+        firstAttemptDeadline = clock.get().plusSeconds(MOST_STARTING_SECONDS);
+        listSeconds = Math.min(MOST_SECONDS_BETWEEN_LISTS, schedule.refreshSeconds() / 4);
     }
 
     void start() {
@@ -54,17 +62,27 @@ final class Inventory implements AutoCloseable {
         return listing;
     }
 
+    /** When the list that is being read was asked for, if one is. It waits for any domain that a hook has locked. */
+    @Nullable
+    Moment listingSince() {
+        return listingSince;
+    }
+
+    /** Asks for a new list, whose coming shows that libvirtd answers. */
+    void listSoon() {
+        listWanted = true;
+    }
+
     /** Whether it is too early to say if libvirt is up. A frozen libvirtd accepts a connection and then says nothing. */
     synchronized boolean starting(Moment now) {
         if (!firstAttemptEnded && now.secondsSince(firstAttemptDeadline) > 0) {
-            noteDown(new CallFailure(0, "it does not answer"));
+            noteDown(new CallFailure(
+                    0,
+                    listingSince == null
+                            ? "it does not answer"
+                            : "it does not list its VMs, as happens while a hook runs"));
         }
         return !firstAttemptEnded;
-    }
-
-    /** For a change that libvirt sends no event for. */
-    void reread(UUID domain) {
-        changed.add(domain);
     }
 
     @Override
@@ -95,32 +113,44 @@ final class Inventory implements AutoCloseable {
 
     private void follow(Connection connection) throws CallFailure, InterruptedException {
         connection.keepAlive();
-        connection.subscribe(listener);
+        connection.subscribe(events);
         // Events were missed while we were away, so every domain is read afresh.
-        noteUp(catalogue.refresh(connection, uuid -> true));
-        Moment listedAt = Clocks.now();
+        Moment listedAt = list(connection, uuid -> true);
+        noteUp();
         while (connection.alive()) {
-            if (!changed.isEmpty() || Clocks.now().secondsSince(listedAt) >= listSeconds) {
-                Set<UUID> taken = Set.copyOf(changed);
-                changed.removeAll(taken);
-                listing = new Listing(true, catalogue.refresh(connection, taken::contains));
-                listedAt = Clocks.now();
+            if (listWanted || events.anyChanged() || clock.get().secondsSince(listedAt) >= listSeconds) {
+                listedAt = list(connection, events.takeChanged()::contains);
             }
             Thread.sleep(LEAST_MILLIS_BETWEEN_LISTS);
         }
         throw new CallFailure(0, "the connection was lost");
     }
 
-    private synchronized void noteUp(List<Domain> domains) {
-        listing = new Listing(true, domains);
+    private Moment list(Connection connection, Predicate<UUID> hadEvent) throws CallFailure {
+        Moment askedAt = clock.get();
+        listWanted = false;
+        listingSince = askedAt;
+        try {
+            listing = new Listing(true, cache.refresh(connection, hadEvent), askedAt);
+            events.listed(listing.domains());
+        } finally {
+            listingSince = null;
+        }
+        return askedAt;
+    }
+
+    private synchronized void noteUp() {
         firstAttemptEnded = true;
         remedyGiven = null;
-        LOG.info("Connected to {}, read-only; it has {} domains", uri, domains.size());
+        LOG.info(
+                "Connected to {}, read-only; it has {} domains",
+                uri,
+                listing.domains().size());
     }
 
     private synchronized void noteDown(CallFailure failure) {
         firstAttemptEnded = true;
-        listing = new Listing(false, listing.domains());
+        listing = new Listing(false, listing.domains(), listing.at());
         if (!failure.remedy().equals(remedyGiven)) {
             remedyGiven = failure.remedy();
             LOG.warn(

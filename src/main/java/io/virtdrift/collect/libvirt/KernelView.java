@@ -2,26 +2,38 @@ package io.virtdrift.collect.libvirt;
 
 import io.virtdrift.collect.kernel.NetworkDevices;
 import io.virtdrift.collect.kernel.QemuProcess;
+import io.virtdrift.model.Affinity;
 import io.virtdrift.model.CpuReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading;
 import io.virtdrift.model.NetworkReading.Port;
-import io.virtdrift.model.Unknown;
 import io.virtdrift.model.VmDefinition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What the kernel says of one VM each second. A reading is null where libvirt has to supply it. */
+/** What the kernel says of one VM. A reading is null where libvirt has to supply it. */
 final class KernelView implements AutoCloseable {
+    /** Besides at each sample. It keeps the counters in a scrape fresh enough for a one-minute rate. */
+    private static final double CPU_SECONDS = 4.5;
+
+    /** A VM that wanted less of a CPU than this neither takes nor loses any worth naming, wherever it runs. */
+    private static final double LEAST_DEMAND_CPUS = 0.04;
+
     private final QemuProcess process;
     private final NetworkDevices devices;
     private final Set<String> seenAsGuestDoes = new HashSet<>();
     private @Nullable CpuReading cpu;
+    private @Nullable CpuReading cpuAtSample;
     private @Nullable NetworkReading network;
+    private @Nullable Affinity affinity;
+    private @Nullable Moment cpuReadAt;
+    private boolean ended;
+    private boolean allPortsSeen;
     private long revision = -1;
     private int vcpus;
 
@@ -30,22 +42,28 @@ final class KernelView implements AutoCloseable {
         this.devices = devices;
     }
 
-    /** Returns false once QEMU has ended. */
-    boolean read(Moment now, Domain domain, Map<String, Port> hostPorts) {
-        if (domain.revision() != revision) {
+    /** Called each tick. Packets are read each time, because bursts are short. */
+    void read(Moment now, Domain domain, Map<String, Port> hostPorts, boolean sampleDue) {
+        boolean changed = domain.revision() != revision;
+        if (changed) {
             survey(domain);
         }
-        CpuReading reading = process.read(now);
-        cpu = reading == null || reading.vcpus().isEmpty() ? null : reading;
-        List<Port> ports = new ArrayList<>(domain.definition().nics().size());
-        for (VmDefinition.Nic nic : domain.definition().nics()) {
+        if (changed || sampleDue || cpuReadAt == null || now.secondsSince(cpuReadAt) >= CPU_SECONDS) {
+            cpuReadAt = now;
+            CpuReading reading = process.read(now);
+            ended = reading == null;
+            cpu = reading == null || reading.vcpus().isEmpty() ? null : reading;
+        }
+        List<VmDefinition.Nic> nics = domain.definition().nics();
+        List<Port> ports = new ArrayList<>(nics.size());
+        for (VmDefinition.Nic nic : nics) {
             Port port = hostPorts.get(nic.target());
             if (port != null) {
                 ports.add(seenAsGuestDoes.contains(nic.target()) ? port : NetworkDevices.reversed(port));
             }
         }
-        network = ports.size() == domain.definition().nics().size() ? new NetworkReading(now, ports) : null;
-        return reading != null;
+        allPortsSeen = ports.size() == nics.size();
+        network = allPortsSeen || !ports.isEmpty() ? new NetworkReading(now, ports) : null;
     }
 
     /** Looks for its threads, groups and kinds of port afresh. */
@@ -53,6 +71,7 @@ final class KernelView implements AutoCloseable {
         revision = domain.revision();
         vcpus = process.findVcpus();
         process.findCgroups(domain.xml().hasQuota());
+        affinity = process.affinity().orElse(null);
         seenAsGuestDoes.clear();
         domain.definition().nics().stream()
                 .filter(nic -> nic.type().equals("direct") || devices.isMacvtap(nic.target()))
@@ -68,11 +87,32 @@ final class KernelView implements AutoCloseable {
         return vcpus != before;
     }
 
-    /** The vCPUs' total run time, which stands still only if the guest executes nothing. */
-    long runNanos() {
-        return cpu == null
-                ? Unknown.VALUE
-                : cpu.vcpus().stream().mapToLong(CpuReading.Vcpu::runNanos).reduce(0, Unknown::sum);
+    /** Marks a sample, and returns whether the guest may have executed anything since the last. */
+    boolean ranSinceLastSample() {
+        CpuReading before = cpuAtSample;
+        cpuAtSample = cpu;
+        if (before == null || cpu == null) {
+            return true;
+        }
+        long runNanos = total(cpu, CpuReading.Vcpu::runNanos) - total(before, CpuReading.Vcpu::runNanos);
+        long delayNanos = total(cpu, CpuReading.Vcpu::delayNanos) - total(before, CpuReading.Vcpu::delayNanos);
+        if ((runNanos + delayNanos) / 1e9 > LEAST_DEMAND_CPUS * cpu.at().secondsSince(before.at())) {
+            affinity = process.affinity().orElse(null);
+        }
+        return runNanos != 0;
+    }
+
+    private static long total(CpuReading reading, ToLongFunction<CpuReading.Vcpu> counter) {
+        return reading.vcpus().stream().mapToLong(counter).sum();
+    }
+
+    /** The bulk statistics that libvirt has to supply. */
+    int missingGroups() {
+        return (cpu == null ? Statistics.CPU | Statistics.VCPUS : 0) | (allPortsSeen ? 0 : Statistics.INTERFACES);
+    }
+
+    boolean ended() {
+        return ended;
     }
 
     @Nullable
@@ -80,9 +120,15 @@ final class KernelView implements AutoCloseable {
         return cpu;
     }
 
+    /** The ports that the kernel has. Those of vhost-user are not among them. */
     @Nullable
     NetworkReading network() {
         return network;
+    }
+
+    @Nullable
+    Affinity affinity() {
+        return affinity;
     }
 
     QemuProcess process() {

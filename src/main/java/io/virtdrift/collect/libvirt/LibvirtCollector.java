@@ -1,11 +1,15 @@
 package io.virtdrift.collect.libvirt;
 
+import io.virtdrift.collect.Threads;
+import io.virtdrift.collect.kernel.HostStorage;
 import io.virtdrift.collect.kernel.NetworkDevices;
 import io.virtdrift.collect.kernel.QemuProcesses;
+import io.virtdrift.model.Backend;
+import io.virtdrift.model.CollectorStatus;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading.Port;
 import io.virtdrift.model.PoolReading;
-import io.virtdrift.model.PressureReading;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.VmReading;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,42 +19,72 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every VM's and pool's latest readings. The sampling loop calls it each second, and it never waits for libvirt. */
 public final class LibvirtCollector implements AutoCloseable {
-    public record Result(boolean up, List<VmReading> vms, List<PoolReading> pools) {}
+    public record Result(boolean up, List<VmReading> vms, List<PoolReading> pools, List<CollectorStatus> collectors) {}
 
-    private final Pace pace;
+    private final Schedule schedule;
+    private final Supplier<Moment> clock;
+    private final DomainEvents events;
     private final Inventory inventory;
     private final CallPool calls;
     private final PoolPoller pools;
+    private final ExecutorService folderThreads = Executors.newCachedThreadPool(Threads.named("pool-space"));
     private final NetworkDevices devices;
     private final @Nullable QemuProcesses processes;
     private final Map<UUID, VmPoller> pollers = new HashMap<>();
     private List<Domain> domains = List.of();
+    private Map<String, PoolXml> poolsListedWith = Map.of();
+    private @Nullable Moment listAwaited;
+    private Deadline listDeadline;
+    private @Nullable Moment vmsAnsweredAt;
     private long vmsSeen;
 
-    /** Connects in the background. */
-    public LibvirtCollector(String uri, Duration sampleInterval, Duration timeout, boolean kernelReadings, Path root) {
-        pace = new Pace(sampleInterval.toMillis() / 1e3, timeout.toMillis() / 1e3);
-        inventory = new Inventory(uri, pace);
-        calls = new CallPool(uri, pace);
-        pools = new PoolPoller(pace);
+    /** Connects in the background. {@code root} holds {@code proc}, {@code sys} and {@code run}. */
+    public LibvirtCollector(
+            String uri,
+            Duration sampleInterval,
+            Duration timeout,
+            boolean kernelReadings,
+            Path root,
+            Supplier<Moment> clock) {
+        this.clock = clock;
+        boolean local = Connection.isLocal(uri);
+        schedule = new Schedule(sampleInterval.toMillis() / 1e3, timeout.toMillis() / 1e3);
+        pools = new PoolPoller(
+                schedule,
+                clock,
+                () -> new FolderSpace(
+                        folder -> local ? FolderSpace.measure(root, folder, clock) : Optional.empty(), folderThreads));
+        events = new DomainEvents(clock);
+        DomainCache cache = new DomainCache(
+                schedule,
+                clock,
+                () -> new Backends(
+                        local ? new HostStorage(root)::backendOf : path -> Backend.UNKNOWN, pools.definitions()));
+        inventory = new Inventory(uri, schedule, clock, cache, events);
+        listDeadline = new Deadline(schedule.timeoutSeconds());
+        calls = new CallPool(uri, schedule, clock);
         devices = new NetworkDevices(root);
-        processes = kernelReadings && Connection.isLocal(uri) ? new QemuProcesses(root) : null;
+        processes = kernelReadings && local ? new QemuProcesses(root) : null;
         inventory.start();
     }
 
-    /** Connects once and lists the VMs, without their counters. It blocks while libvirtd does. */
-    public static List<VmReading> list(String uri) throws CallFailure {
+    /** Connects once and lists the VMs, without their counters or backends. It blocks while libvirtd does. */
+    public static List<VmReading> list(String uri, Supplier<Moment> clock) throws CallFailure {
         try (Connection connection = new Connection(uri)) {
             connection.keepAlive();
-            return new Catalogue(new Pace(1, 1))
+            return new DomainCache(new Schedule(1, 1), clock, () -> new Backends(path -> Backend.UNKNOWN, Map.of()))
                     .refresh(connection, uuid -> true).stream()
-                            .map(LibvirtCollector::withoutCounters)
+                            .map(domain -> VmReading.withoutCounters(domain.definition(), domain.info()))
                             .toList();
         }
     }
@@ -62,6 +96,8 @@ public final class LibvirtCollector implements AutoCloseable {
 
     public Result read(Moment now, Map<String, Port> hostPorts) {
         Inventory.Listing listing = inventory.listing();
+        boolean up = listing.up();
+        boolean listLate = listIsLate(now);
         if (listing.domains() != domains) {
             domains = listing.domains();
             matchPollers(now);
@@ -71,30 +107,98 @@ public final class LibvirtCollector implements AutoCloseable {
         for (Domain domain : domains) {
             VmPoller poller = pollers.get(domain.uuid());
             if (poller != null) {
-                poller.observe(now, domain, hostPorts);
-                if (listing.up()) {
-                    poller.poll(now, inventory::reread).ifPresent(due::add);
+                poller.observe(now, domain, hostPorts, listing.at());
+                // A VM whose state has changed may be the one that is locked, or be migrating in.
+                boolean stateKnown = up && !(listLate && events.changedState(domain.uuid()));
+                if (up && !events.changedState(domain.uuid())) {
+                    poller.poll(now, events::change).ifPresent(due::add);
+                }
+                if (poller.wantsList()) {
+                    inventory.listSoon();
                 }
                 // Without libvirt, only the kernel can vouch that a VM is still there.
-                poller.reading(now, listing.up())
-                        .filter(reading -> listing.up() || poller.seenByKernel())
-                        .ifPresent(vms::add);
-            } else if (listing.up()) {
-                vms.add(withoutCounters(domain));
+                if (up ? !poller.ended() : poller.seenByKernel()) {
+                    vms.add(poller.reading(stateKnown, events.of(domain)));
+                }
+            } else if (up) {
+                vms.add(VmReading.withoutCounters(domain.definition(), domain.info()));
             }
         }
-        if (listing.up() && pools.poll(now)) {
-            due.add(pools);
-        }
+        List<PoolReading> poolReadings = readPools(now, up, due);
         calls.submit(due);
-        return new Result(listing.up(), vms, listing.up() ? pools.readings(now) : List.of());
+        return new Result(
+                up,
+                vms,
+                poolReadings,
+                List.of(listStatus(listing, listLate), vmsStatus(now, up, vms), pools.status(now, up, poolReadings)));
     }
 
     @Override
     public void close() {
         inventory.close();
         calls.close();
+        folderThreads.shutdown();
         pollers.values().forEach(VmPoller::close);
+    }
+
+    private boolean listIsLate(Moment now) {
+        Moment since = inventory.listingSince();
+        if (!Objects.equals(since, listAwaited)) {
+            listAwaited = since;
+            listDeadline = new Deadline(schedule.timeoutSeconds());
+        }
+        if (since != null) {
+            listDeadline.tick(now, false, false, null);
+        }
+        return listDeadline.silence() != Silence.NONE;
+    }
+
+    /** While libvirt is down, that says all. */
+    private static CollectorStatus listStatus(Inventory.Listing listing, boolean late) {
+        return new CollectorStatus(
+                CollectorStatus.DOMAINS,
+                listing.up() && !late,
+                listing.at(),
+                listing.up()
+                        ? "libvirt is slow to list its VMs, so their states may be old and new VMs missing. Look for a slow hook in /etc/libvirt/hooks."
+                        : "");
+    }
+
+    /** A VM whose own QEMU is silent says so itself. */
+    private CollectorStatus vmsStatus(Moment now, boolean up, List<VmReading> vms) {
+        boolean success = up;
+        for (VmReading vm : vms) {
+            success &= vm.silence() != Silence.LIBVIRT;
+        }
+        vmsAnsweredAt = success ? now : vmsAnsweredAt;
+        return new CollectorStatus(
+                "vms",
+                success,
+                vmsAnsweredAt,
+                up
+                        ? "libvirt is slow to answer for some VMs, which are not scored meanwhile. Check libvirtd's load and its log."
+                        : "");
+    }
+
+    private List<PoolReading> readPools(Moment now, boolean up, List<CallPool.Call> due) {
+        if (!up) {
+            pools.forgetFailures();
+            return List.of();
+        }
+        if (pools.poll(now)) {
+            due.add(pools);
+        }
+        Map<String, PoolXml> definitions = pools.definitions();
+        if (!definitions.equals(poolsListedWith)) {
+            poolsListedWith = definitions;
+            // A volume's backend is its pool's.
+            domains.stream()
+                    .filter(domain -> domain.definition().disks().stream()
+                            .anyMatch(disk -> disk.type().equals("volume")))
+                    .map(Domain::uuid)
+                    .forEach(events::change);
+        }
+        return pools.readings(now);
     }
 
     /** Gives each run of each active domain a poller of its own. */
@@ -107,9 +211,11 @@ public final class LibvirtCollector implements AutoCloseable {
                 continue;
             }
             VmPoller known = earlier.get(domain.uuid());
+            // A libvirtd that has restarted gives out old IDs again.
             boolean sameRun = known != null
-                    && known.domain().info().runId() == domain.info().runId();
-            VmPoller poller = known != null && sameRun ? known : new VmPoller(domain, pace, Pace.phase(vmsSeen++), now);
+                    && known.domain().info().runId() == domain.info().runId()
+                    && !known.ended();
+            VmPoller poller = known != null && sameRun ? known : new VmPoller(domain, schedule, vmsSeen++, clock, now);
             if (sameRun) {
                 earlier.remove(domain.uuid());
             }
@@ -125,10 +231,5 @@ public final class LibvirtCollector implements AutoCloseable {
                     .forEach((uuid, process) ->
                             Objects.requireNonNull(pollers.get(uuid)).attach(new KernelView(process, devices)));
         }
-    }
-
-    private static VmReading withoutCounters(Domain domain) {
-        return new VmReading(
-                domain.definition(), domain.info(), null, null, null, null, PressureReading.UNKNOWN, false);
     }
 }

@@ -31,6 +31,8 @@ final class NativeCalls {
 
     static native int virDomainGetID(Pointer domain);
 
+    static native @Nullable Pointer virDomainGetXMLDesc(Pointer domain, int flags);
+
     static native int virDomainGetInfo(Pointer domain, byte[] info);
 
     static native int virDomainGetControlInfo(Pointer domain, int[] info, int flags);

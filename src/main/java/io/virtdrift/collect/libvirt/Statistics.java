@@ -11,12 +11,13 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns libvirt's statistics into readings. Devices are keyed by name, because their positions shift on hot-plug. */
 final class Statistics {
     static final int STATE = 1;
     static final int CPU = 1 << 1;
-    static final int BALLOON = 1 << 2;
+
     static final int VCPUS = 1 << 3;
     static final int INTERFACES = 1 << 4;
     static final int BLOCKS = 1 << 5;
@@ -32,10 +33,13 @@ final class Statistics {
                 .filter(index -> !Unknown.is(stats.number("vcpu." + index + ".time")))
                 .mapToObj(index -> {
                     String vcpu = "vcpu." + index + ".";
-                    // Both are the run-queue wait; either may be missing, or zero for want of kernel support.
-                    long delay = stats.number(vcpu + "delay") > 0
-                            ? stats.number(vcpu + "delay")
-                            : Math.max(stats.number(vcpu + "delay"), stats.number(vcpu + "wait"));
+                    // Both are the run-queue wait. Any vCPU has waited a little, so zero means that libvirt cannot
+                    // tell.
+                    long delay = Stream.of("delay", "wait")
+                            .mapToLong(field -> stats.number(vcpu + field))
+                            .filter(nanos -> nanos > 0)
+                            .findFirst()
+                            .orElse(Unknown.VALUE);
                     return new CpuReading.Vcpu(
                             index, (int) stats.number(vcpu + "state"), stats.number(vcpu + "time"), delay);
                 })
@@ -104,6 +108,7 @@ final class Statistics {
                 stats.bytes("balloon.current"),
                 stats.bytes("balloon.rss"),
                 stats.number("balloon.last-update"),
+                Double.NaN,
                 new MemoryReading.Guest(
                         stats.bytes("balloon.available"),
                         stats.bytes("balloon.usable"),
@@ -114,6 +119,7 @@ final class Statistics {
                         stats.number("balloon.major_fault"),
                         stats.number("balloon.minor_fault"),
                         stats.number("balloon.hugetlb_pgalloc"),
-                        stats.number("balloon.hugetlb_pgfail")));
+                        stats.number("balloon.hugetlb_pgfail"),
+                        0));
     }
 }

@@ -1,23 +1,30 @@
 package io.virtdrift.collect.libvirt;
 
+import io.virtdrift.model.Affinity;
 import io.virtdrift.model.CpuReading;
 import io.virtdrift.model.DiskCounters;
 import io.virtdrift.model.JobReading;
+import io.virtdrift.model.MemoryReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading;
 import io.virtdrift.model.NetworkReading.Port;
 import io.virtdrift.model.PressureReading;
 import io.virtdrift.model.QemuReading;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.Unknown;
+import io.virtdrift.model.VmEvents;
+import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReading;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one run of one VM: from the kernel each second, and from libvirt when a sample is due. Only the sampling loop calls it. */
+/** Reads one run of one VM: from the kernel each tick, and from libvirt when a sample is due. Only the sampling loop calls it. */
 final class VmPoller implements AutoCloseable {
     /** Half a tick, so that a little jitter does not put a sample off by a whole one. */
     private static final double EARLY_SECONDS = 0.5;
@@ -25,32 +32,36 @@ final class VmPoller implements AutoCloseable {
     /** One more reading after the guest stops running picks up the requests that were still in flight. */
     private static final int STILL_SAMPLES_BEFORE_SKIPPING = 2;
 
-    /** How often to look for a job that sent no event, and for a guest that may have begun to report its memory. */
-    private static final int SAMPLES_PER_LOOK = 4;
+    private static final int ALL_FALLBACKS = Statistics.CPU | Statistics.VCPUS | Statistics.INTERFACES;
 
-    private final Pace pace;
-    private final double phase;
+    private final Schedule schedule;
+    private final Supplier<Moment> clock;
+    private final long number;
     private final GuestMemory memory = new GuestMemory();
+    private final DiskReader disks = new DiskReader();
     private Domain domain;
     private @Nullable KernelView kernel;
-    private boolean ended;
-    private @Nullable Errand errand;
-    private Question.@Nullable Answer lastAnswer;
+    private @Nullable VmQuery query;
+    private VmQuery.@Nullable Answer lastAnswer;
     private @Nullable QemuReading qemu;
     private @Nullable JobReading job;
     private PressureReading pressure = PressureReading.UNKNOWN;
+    private Deadline deadline;
     private Moment dueAt;
     private Moment refreshAt;
+    private boolean arriving = true;
+    private boolean monitorBusy;
     private long revisionRead = -1;
     private long samples;
-    private long runNanosAtSample = Unknown.VALUE;
     private int stillSamples;
 
-    /** {@code phase}, from 0 to 1, places its samples within the interval. The first is taken at once. */
-    VmPoller(Domain domain, Pace pace, double phase, Moment now) {
+    /** {@code number} counts the VMs seen before, and places this one's samples within the interval. The first is taken at once. */
+    VmPoller(Domain domain, Schedule schedule, long number, Supplier<Moment> clock, Moment now) {
         this.domain = domain;
-        this.pace = pace;
-        this.phase = phase;
+        this.schedule = schedule;
+        this.number = number;
+        this.clock = clock;
+        deadline = new Deadline(schedule.timeoutSeconds());
         dueAt = now;
         refreshAt = now;
     }
@@ -60,40 +71,45 @@ final class VmPoller implements AutoCloseable {
     }
 
     boolean seenByKernel() {
-        return kernel != null && !ended;
+        return kernel != null && !kernel.ended();
+    }
+
+    /** Whether the kernel saw its QEMU end. Libvirt has yet to say what became of the domain. */
+    boolean ended() {
+        return kernel != null && kernel.ended();
     }
 
     void attach(KernelView view) {
         close();
         kernel = view;
-        ended = false;
     }
 
     /** Takes in the kernel's counters, and any answer that has come. */
-    void observe(Moment now, Domain latest, Map<String, Port> hostPorts) {
+    void observe(Moment now, Domain latest, Map<String, Port> hostPorts, @Nullable Moment listedAt) {
         domain = latest;
-        ended = kernel != null && !kernel.read(now, domain, hostPorts);
-        if (errand != null && errand.done()) {
-            Question.Answer answer = errand.answer();
-
-            if (answer != null) {
-                accept(errand.question(), answer);
-            }
-            errand = null;
+        // Until a VM has started or migrated in, libvirtd keeps the monitor to itself and makes any call wait 30 s.
+        arriving &= domain.info().migrating() || domain.info().reasonName().equals("starting_up");
+        collectAnswer();
+        if (arriving) {
+            dueAt = now;
+        }
+        boolean due = !arriving && isDue(now);
+        if (kernel != null) {
+            kernel.read(now, domain, hostPorts, due);
+        }
+        if (due) {
+            deadline.tick(
+                    now, monitorBusy || isBlocked(), query != null && query.state() == VmQuery.State.CALLING, listedAt);
         }
     }
 
-    /** The call to make now, if any. {@code reread} asks the inventory to look at a domain again. */
-    Optional<Errand> poll(Moment now, Consumer<UUID> reread) {
-        if (errand != null
-                || ended
-                || now.secondsSince(dueAt) < -EARLY_SECONDS
-                || (kernel != null && kernel.process().blocked())) {
-            return Optional.empty();
-        }
-        if (domain.info().reasonName().equals("starting_up")) {
-            // Libvirtd keeps the monitor to itself until the VM has started.
-            dueAt = now;
+    boolean wantsList() {
+        return deadline.wantsList();
+    }
+
+    /** The call to make now, if any. {@code reread} asks for a domain's XML to be read again. */
+    Optional<VmQuery> poll(Moment now, Consumer<UUID> reread) {
+        if (query != null || arriving || !isDue(now) || ended() || isBlocked()) {
             return Optional.empty();
         }
         boolean refreshDue = now.secondsSince(refreshAt) >= 0;
@@ -102,33 +118,37 @@ final class VmPoller implements AutoCloseable {
         } else if (kernel != null && refreshDue && samples > 0) {
             kernel.survey(domain);
         }
-        long runNanos = kernel == null ? Unknown.VALUE : kernel.runNanos();
-        stillSamples = !Unknown.is(runNanos) && runNanos == runNanosAtSample ? stillSamples + 1 : 0;
-        runNanosAtSample = runNanos;
-        Question question = question(refreshDue || domain.revision() != revisionRead);
-        if (qemu != null && bringsNoNews(question)) {
+        stillSamples = kernel == null || kernel.ranSinceLastSample() ? 0 : stillSamples + 1;
+        VmQuery.Parts parts = parts(refreshDue || domain.revision() != revisionRead);
+        if (qemu != null && bringsNoNews(parts)) {
             publish(now, qemu.disks());
             return Optional.empty();
         }
-        errand = new Errand(question, qemu == null ? List.of() : qemu.disks());
-        return Optional.of(errand);
+        query = new VmQuery(domain, parts, disks, clock);
+        return Optional.of(query);
     }
 
-    /** Empty once QEMU has ended, until libvirt says what became of the domain. */
-    Optional<VmReading> reading(Moment now, boolean libvirtUp) {
-        if (ended) {
-            return Optional.empty();
-        }
+    /** Without {@code stateKnown}, libvirt cannot say what the VM is doing now. */
+    VmReading reading(boolean stateKnown, VmEvents events) {
         CpuReading cpu = kernel == null ? null : kernel.cpu();
         NetworkReading network = kernel == null ? null : kernel.network();
-        // An answer is collected at the tick after its question, which is no delay of the VM's.
-        boolean timedOut = !libvirtUp || now.secondsSince(dueAt) > pace.timeoutSeconds() + 1;
-        if (lastAnswer != null && !timedOut) {
+        Affinity affinity = kernel == null ? null : kernel.affinity();
+        Silence silence = stateKnown ? deadline.silence() : Silence.LIBVIRT;
+        if (lastAnswer != null && silence == Silence.NONE) {
             cpu = cpu == null ? lastAnswer.cpu() : cpu;
             network = network == null ? lastAnswer.network() : network;
         }
-        return Optional.of(
-                new VmReading(domain.definition(), domain.info(), cpu, network, qemu, job, pressure, timedOut));
+        return new VmReading(
+                domain.definition(),
+                domain.info(),
+                cpu,
+                network,
+                qemu,
+                job,
+                pressure,
+                affinity == null ? domain.xml().pins() : affinity,
+                events,
+                silence);
     }
 
     @Override
@@ -138,57 +158,96 @@ final class VmPoller implements AutoCloseable {
         }
     }
 
-    private Question question(boolean everything) {
-        boolean look = samples % SAMPLES_PER_LOOK == 0;
-        int fallbackGroups = (kernel == null || kernel.cpu() == null ? Statistics.CPU | Statistics.VCPUS : 0)
-                | (kernel == null || kernel.network() == null ? Statistics.INTERFACES : 0);
-        boolean askMemory =
-                memory.worthReading(samples) || (look && domain.definition().memoryPollSeconds() > 0);
-        return new Question(domain, everything, askMemory, everything || look || jobRunning(), fallbackGroups);
+    private boolean isDue(Moment now) {
+        return now.secondsSince(dueAt) >= -EARLY_SECONDS;
     }
 
-    /** A guest that has not executed one instruction has made no disk request, and no report of its memory. */
-    private boolean bringsNoNews(Question question) {
+    private boolean isBlocked() {
+        return kernel != null && kernel.process().blocked();
+    }
+
+    private VmQuery.Parts parts(boolean refresh) {
+        boolean round = refresh || (samples + number) % schedule.samplesPerRound() == 0;
+        boolean askMemory =
+                refresh || memory.moving() || (round && domain.definition().memoryPollSeconds() > 0);
+        return new VmQuery.Parts(
+                refresh,
+                round,
+                askMemory,
+                round || jobRunning(),
+                kernel == null ? ALL_FALLBACKS : kernel.missingGroups());
+    }
+
+    /**
+     * A guest that has not executed one instruction has made no disk request, and no report of its memory. One that is
+     * still taken to report is asked all the same, so that its silence shows.
+     */
+    private boolean bringsNoNews(VmQuery.Parts parts) {
         return stillSamples >= STILL_SAMPLES_BEFORE_SKIPPING
-                && !question.everything()
-                && question.fallbackGroups() == 0
-                && !jobRunning();
+                && !parts.refresh()
+                && parts.fallbackGroups() == 0
+                && !jobRunning()
+                && !(parts.memory() && memory.reporting() && domain.info().state() == VmInfo.RUNNING);
     }
 
     private boolean jobRunning() {
         return job != null && job.type() != 0;
     }
 
-    private void accept(Question question, Question.Answer answer) {
-        lastAnswer = answer;
-        if (question.everything()) {
-            revisionRead = question.domain().revision();
-            refreshAt = answer.at().plusSeconds(pace.refreshSeconds() * (samples == 0 ? 1 - phase : 1));
+    private void collectAnswer() {
+        VmQuery asked = query;
+        VmQuery.State state = asked == null ? VmQuery.State.WAITING : asked.state();
+        if (asked != null && state != VmQuery.State.WAITING && state != VmQuery.State.CALLING) {
+            query = null;
+            monitorBusy = state == VmQuery.State.BUSY;
+            asked.answer().ifPresent(answer -> accept(asked, answer));
         }
-        if (question.job()) {
+    }
+
+    private void accept(VmQuery asked, VmQuery.Answer answer) {
+        lastAnswer = answer;
+        if (asked.parts().refresh()) {
+            revisionRead = asked.domain().revision();
+            refreshAt = answer.at()
+                    .plusSeconds(schedule.refreshSeconds() * (samples == 0 ? 1 - Schedule.phase(number) : 1));
+        }
+        if (asked.parts().job()) {
             job = answer.job();
         }
-        if (answer.memory() != null) {
-            memory.accept(answer.memory(), answer.at(), domain.definition().memoryPollSeconds());
+        if (asked.parts().memory()) {
+            memory.accept(Objects.requireNonNullElse(answer.memory(), MemoryReading.UNKNOWN), answer.at(), domain);
         }
         publish(answer.at(), answer.disks());
     }
 
-    private void publish(Moment at, List<DiskCounters> disks) {
+    private void publish(Moment at, List<DiskCounters> counters) {
         qemu = new QemuReading(
                 at,
-                disks,
+                counters,
                 memory.latest(
                         domain,
-                        kernel == null ? Unknown.VALUE : kernel.process().rssBytes()));
-
+                        kernel == null ? Unknown.VALUE : kernel.process().rssBytes()),
+                portsBeyondKernel());
         pressure = kernel == null ? PressureReading.UNKNOWN : kernel.process().pressure();
-        double interval = pace.sampleSeconds();
+        double interval = schedule.sampleSeconds();
         // Whole intervals are skipped after a delay, so VMs stay spread out when libvirt comes back.
         double intervals = Math.max(1, Math.ceil(at.secondsSince(dueAt) / interval + 0.5));
         dueAt = samples == 0
-                ? at.plusSeconds(Math.floor(interval * (0.5 + phase)))
+                ? at.plusSeconds(Math.floor(interval * (0.5 + Schedule.phase(number))))
                 : dueAt.plusSeconds(interval * intervals);
+        deadline = new Deadline(schedule.timeoutSeconds());
         samples++;
+    }
+
+    private List<Port> portsBeyondKernel() {
+        NetworkReading seen = kernel == null ? null : kernel.network();
+        NetworkReading all = lastAnswer == null ? null : lastAnswer.network();
+        if (seen == null || all == null) {
+            return List.of();
+        }
+        return all.ports().stream()
+                .filter(port ->
+                        seen.ports().stream().noneMatch(other -> other.name().equals(port.name())))
+                .toList();
     }
 }

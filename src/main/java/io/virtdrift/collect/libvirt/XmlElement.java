@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -17,6 +19,7 @@ import org.xml.sax.helpers.DefaultHandler;
 
 /** An XML element that may be missing, whose children are found by local name, in any namespace. */
 final class XmlElement {
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,13}");
     private static final XmlElement MISSING = new XmlElement(null);
 
     private static final ThreadLocal<DocumentBuilder> PARSER = ThreadLocal.withInitial(XmlElement::newParser);
@@ -59,16 +62,31 @@ final class XmlElement {
     }
 
     List<XmlElement> children(String localName) {
+        return children().stream().filter(child -> child.isCalled(localName)).toList();
+    }
+
+    private List<XmlElement> children() {
         List<XmlElement> found = new ArrayList<>();
         for (Node node = element == null ? null : element.getFirstChild(); node != null; node = node.getNextSibling()) {
-            if (node instanceof Element child
-                    && child.getTagName()
-                            .substring(child.getTagName().indexOf(':') + 1)
-                            .equals(localName)) {
+            if (node instanceof Element child) {
                 found.add(new XmlElement(child));
             }
         }
         return found;
+    }
+
+    private boolean isCalled(String localName) {
+        return element != null
+                && element.getTagName()
+                        .substring(element.getTagName().indexOf(':') + 1)
+                        .equals(localName);
+    }
+
+    /** At any depth. */
+    Stream<XmlElement> descendants(String localName) {
+        return children().stream()
+                .flatMap(child -> Stream.concat(
+                        Stream.of(child).filter(one -> one.isCalled(localName)), child.descendants(localName)));
     }
 
     XmlElement child(String localName) {
@@ -83,5 +101,10 @@ final class XmlElement {
     /** Empty if missing. */
     String text() {
         return element == null ? "" : element.getTextContent();
+    }
+
+    /** Zero unless the text is a plain number; libvirt writes "no limit" as -1 or as a huge number. */
+    static long number(String text) {
+        return NUMBER.matcher(text.strip()).matches() ? Long.parseLong(text.strip()) : 0;
     }
 }

@@ -11,6 +11,7 @@ enum ExporterMetric {
     IDENTITY("openstack_info"),
     VCPUS("info_virtual_cpus"),
     MEMORY_BYTES("info_memory_usage_bytes"),
+    MAXIMUM_MEMORY_BYTES("info_maximum_memory_bytes"),
     CPU_SECONDS("info_cpu_time_seconds_total"),
     JOB_TYPE("job_info_type"),
     JOB_MEMORY_BYTES("job_info_memory_total_bytes"),

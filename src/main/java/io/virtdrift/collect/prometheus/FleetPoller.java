@@ -2,8 +2,10 @@ package io.virtdrift.collect.prometheus;
 
 import io.virtdrift.collect.Clocks;
 import io.virtdrift.collect.Threads;
+import io.virtdrift.model.CollectorStatus;
 import io.virtdrift.model.Endpoint;
 import io.virtdrift.model.FleetReading;
+import io.virtdrift.model.Moment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,6 +37,7 @@ public final class FleetPoller implements AutoCloseable {
     private final Input arrivals = new Input("fleet arrivals", "this host's packets");
     private long pauseMillis = SHORTEST_PAUSE_MILLIS;
     private volatile @Nullable FleetReading latest;
+    private volatile @Nullable Moment succeededAt;
 
     private FleetPoller(Endpoint prometheus, @Nullable String arrivalsQuery) {
         client = new PrometheusClient(prometheus);
@@ -52,6 +55,11 @@ public final class FleetPoller implements AutoCloseable {
         return latest;
     }
 
+    public CollectorStatus status() {
+        return new CollectorStatus(
+                "fleet", succeededAt != null && !figures.failing && !arrivals.failing, succeededAt, "");
+    }
+
     @Override
     public void close() {
         thread.interrupt();
@@ -60,7 +68,9 @@ public final class FleetPoller implements AutoCloseable {
     private void pollUntilClosed() {
         try {
             while (true) {
-                latest = poll();
+                FleetReading reading = poll();
+                succeededAt = figures.failing || arrivals.failing ? succeededAt : reading.at();
+                latest = reading;
                 Thread.sleep(pauseMillis);
             }
         } catch (InterruptedException closed) {
@@ -105,7 +115,7 @@ public final class FleetPoller implements AutoCloseable {
     private final class Input {
         private final String name;
         private final String fallback;
-        private boolean failing;
+        private volatile boolean failing;
 
         Input(String name, String fallback) {
             this.name = name;

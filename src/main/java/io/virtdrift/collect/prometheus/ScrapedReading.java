@@ -6,6 +6,7 @@ import static io.virtdrift.collect.prometheus.ExporterMetric.GUEST_REPORTED_AT;
 import static io.virtdrift.collect.prometheus.ExporterMetric.JOB_MEMORY_BYTES;
 import static io.virtdrift.collect.prometheus.ExporterMetric.JOB_TYPE;
 import static io.virtdrift.collect.prometheus.ExporterMetric.MAJOR_FAULTS;
+import static io.virtdrift.collect.prometheus.ExporterMetric.MAXIMUM_MEMORY_BYTES;
 import static io.virtdrift.collect.prometheus.ExporterMetric.MEMORY_BYTES;
 import static io.virtdrift.collect.prometheus.ExporterMetric.READ_BYTES;
 import static io.virtdrift.collect.prometheus.ExporterMetric.READ_REQUESTS;
@@ -27,6 +28,7 @@ import static io.virtdrift.collect.prometheus.ExporterMetric.WRITE_REQUESTS;
 import static io.virtdrift.collect.prometheus.ExporterMetric.WRITE_SECONDS;
 import static io.virtdrift.model.Unknown.VALUE;
 
+import io.virtdrift.model.Affinity;
 import io.virtdrift.model.CpuReading;
 import io.virtdrift.model.DiskCounters;
 import io.virtdrift.model.JobReading;
@@ -35,8 +37,10 @@ import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading;
 import io.virtdrift.model.PressureReading;
 import io.virtdrift.model.QemuReading;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.Unknown;
 import io.virtdrift.model.VmDefinition;
+import io.virtdrift.model.VmEvents;
 import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReading;
 import java.util.List;
@@ -58,16 +62,20 @@ final class ScrapedReading {
     static VmReading of(DomainScrape scrape, VmDefinition definition, int runId, VmInfo before) {
         ScrapedReading parts = new ScrapedReading(scrape);
         long memoryBytes = parts.count(MEMORY_BYTES) > 0 ? parts.count(MEMORY_BYTES) : before.memoryBytes();
+        long maximumBytes =
+                parts.count(MAXIMUM_MEMORY_BYTES) > 0 ? parts.count(MAXIMUM_MEMORY_BYTES) : before.maximumMemoryBytes();
         int vcpus = parts.count(VCPUS) > 0 ? (int) parts.count(VCPUS) : before.vcpus();
         return new VmReading(
                 definition,
-                new VmInfo(scrape.state(), 0, runId, memoryBytes, memoryBytes, vcpus),
+                new VmInfo(scrape.state(), 0, runId, maximumBytes, memoryBytes, vcpus),
                 parts.cpu(),
                 parts.network(),
                 parts.qemu(),
                 parts.job(),
                 PressureReading.UNKNOWN,
-                parts.count(TIMED_OUT) > 0);
+                Affinity.ANYWHERE,
+                VmEvents.NONE,
+                parts.count(TIMED_OUT) > 0 ? Silence.LIBVIRT : Silence.NONE);
     }
 
     private CpuReading cpu() {
@@ -79,8 +87,20 @@ final class ScrapedReading {
                 vcpus.stream()
                         .filter(vcpu -> vcpu.matches("\\d{1,9}"))
                         .map(vcpu -> new CpuReading.Vcpu(
-                                Integer.parseInt(vcpu), 1, nanos(VCPU_SECONDS, vcpu), nanos(VCPU_DELAY_SECONDS, vcpu)))
+                                Integer.parseInt(vcpu), 1, nanos(VCPU_SECONDS, vcpu), delayNanos(vcpu)))
                         .toList());
+    }
+
+    /** Any vCPU has waited a little, so zero means that libvirt could not tell. */
+    private long delayNanos(String vcpu) {
+        return nanos(VCPU_DELAY_SECONDS, vcpu) > 0 ? nanos(VCPU_DELAY_SECONDS, vcpu) : VALUE;
+    }
+
+    /** A guest that claims more than it has been given counts the pages in its balloon. */
+    private long balloonedBytes() {
+        return count(MEMORY_BYTES) > 0 && count(AVAILABLE_BYTES) > count(MEMORY_BYTES)
+                ? Math.max(0, count(MAXIMUM_MEMORY_BYTES) - count(MEMORY_BYTES))
+                : 0;
     }
 
     private NetworkReading network() {
@@ -115,7 +135,7 @@ final class ScrapedReading {
                         VALUE,
                         VALUE))
                 .toList();
-        return new QemuReading(sampledAt > 0 ? moment(Math.round(sampledAt * 1e3)) : at, disks, memory());
+        return new QemuReading(sampledAt > 0 ? moment(Math.round(sampledAt * 1e3)) : at, disks, memory(), List.of());
     }
 
     private MemoryReading memory() {
@@ -129,6 +149,7 @@ final class ScrapedReading {
                 VALUE,
                 VALUE,
                 reportedAt,
+                Double.NaN,
                 new MemoryReading.Guest(
                         count(AVAILABLE_BYTES),
                         count(USABLE_BYTES),
@@ -139,7 +160,8 @@ final class ScrapedReading {
                         count(MAJOR_FAULTS),
                         VALUE,
                         VALUE,
-                        VALUE));
+                        VALUE,
+                        balloonedBytes()));
     }
 
     private JobReading job() {

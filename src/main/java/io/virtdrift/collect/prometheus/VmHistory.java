@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -40,7 +41,18 @@ public final class VmHistory {
                 request.instance() == null ? "" : ",instance=" + PrometheusClient.quoted(request.instance());
         String domain = domainOf(client, request, onInstance);
         definition = new VmDefinition(
-                new UUID(0, 0), domain, "", "", "", VmDefinition.Nova.NONE, 0, Set.of(), 0, List.of(), List.of());
+                new UUID(0, 0),
+                domain,
+                "",
+                "",
+                "",
+                VmDefinition.Nova.NONE,
+                0,
+                Map.of(),
+                0,
+                List.of(),
+                List.of(),
+                List.of());
         pages = new ScrapePages(
                 client, "domain=" + PrometheusClient.quoted(domain) + onInstance, request.start(), request.end());
         whereabouts = new Whereabouts(domain);

@@ -117,6 +117,7 @@ final class Counters {
                 sizeBytes,
                 sizeBytes - (usable - caches),
                 at.epochMillis() / 1000,
+                0,
                 new MemoryReading.Guest(
                         available,
                         usable,
@@ -126,6 +127,7 @@ final class Counters {
                         pagedBytes / 3,
                         majorFaults(),
                         (long) (runSeconds * 900),
+                        0,
                         0,
                         0));
     }

@@ -2,12 +2,14 @@ package io.virtdrift.collect.simulated;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.virtdrift.model.Backend;
 import io.virtdrift.model.VmDefinition;
 import io.virtdrift.model.VmDefinition.Disk;
 import io.virtdrift.model.VmDefinition.Nic;
 import io.virtdrift.model.VmDefinition.Nova;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
@@ -36,7 +38,8 @@ final class Definitions {
                 "unmap",
                 nova ? "/var/lib/nova/instances/" + uuid + "/disk" : "/var/lib/libvirt/images/" + title + ".qcow2",
                 "",
-                ""));
+                "",
+                new Backend("local", "/var/lib", true)));
         if (role == Role.DATABASE) {
             String volume = uuid("volume " + uuid).toString();
             disks.add(new Disk(
@@ -49,7 +52,8 @@ final class Definitions {
                     "unmap",
                     "volumes/volume-" + volume,
                     "rbd",
-                    volume));
+                    volume,
+                    new Backend("ceph", "volumes", false)));
         }
         List<Nic> nics = IntStream.range(0, role == Role.BALANCER ? 2 : 1)
                 .mapToObj(port -> new Nic(
@@ -76,10 +80,11 @@ final class Definitions {
                                 keystoneId(part.project()))
                         : Nova.NONE,
                 role.vcpus,
-                part.hostCpus(),
+                Map.of(),
                 MEMORY_POLL_SECONDS,
                 List.copyOf(disks),
-                nics);
+                nics,
+                List.of());
     }
 
     private static UUID uuid(String name) {

@@ -1,9 +1,11 @@
 package io.virtdrift.collect.simulated;
 
+import io.virtdrift.model.HostMemory;
 import io.virtdrift.model.HostReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.NetworkReading;
 import io.virtdrift.model.PoolReading;
+import io.virtdrift.model.Unknown;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +39,7 @@ final class Hardware {
                     (long) (counters.runSeconds() * 1e3),
                     0,
                     (long) (upSeconds * Part.HOST_CPUS * 1e3),
-                    MEMORY_BYTES,
-                    MEMORY_BYTES - usedBytes,
+                    List.of(new HostMemory(HostMemory.ORDINARY, MEMORY_BYTES, MEMORY_BYTES - usedBytes, Unknown.VALUE)),
                     (long) (upSeconds / 10),
                     counters.disks(List.of("nvme0n1")),
                     counters.network(now, List.of("bond0")));
@@ -54,13 +55,14 @@ final class Hardware {
         return counters.ingress(now);
     }
 
-    List<PoolReading> pools(double seconds) {
+    List<PoolReading> pools(Moment now, double seconds) {
         double filling = 0.01 * Math.sin(seconds / 20_000);
-        return List.of(pool("images", 2 * TIB, 0.41 + filling), pool("volumes", 24 * TIB, 0.63 + filling / 4));
+        return List.of(
+                pool(now, "images", 2 * TIB, 0.41 + filling), pool(now, "volumes", 24 * TIB, 0.63 + filling / 4));
     }
 
-    private static PoolReading pool(String name, long capacityBytes, double usedRatio) {
+    private static PoolReading pool(Moment now, String name, long capacityBytes, double usedRatio) {
         long used = (long) (capacityBytes * usedRatio);
-        return new PoolReading(name, POOL_RUNNING, capacityBytes, used, capacityBytes - used, false);
+        return new PoolReading(name, POOL_RUNNING, capacityBytes, used, capacityBytes - used, false, true, now);
     }
 }

@@ -1,5 +1,6 @@
 package io.virtdrift.collect.simulated;
 
+import io.virtdrift.model.CollectorStatus;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.Readings;
 import io.virtdrift.model.Source;
@@ -24,6 +25,8 @@ public final class SimulatedHost implements Source {
     private static final int MOST_EXTRA_STEPS = 400;
 
     private static final int MOST_EXTRA_STEPS_IN_ALL = 65_000;
+
+    private static final List<String> COLLECTORS = List.of(CollectorStatus.DOMAINS, "vms", "pools", "host", "packets");
 
     private final int size;
     private final long seed;
@@ -91,7 +94,16 @@ public final class SimulatedHost implements Source {
         }
         hardware.step(now, seconds, stepSeconds, vms.subList(0, named));
         return new Readings(
-                now, true, readings, hardware.pools(seconds), hardware.reading(), hardware.ingress(now), null);
+                now,
+                true,
+                readings,
+                hardware.pools(now, seconds),
+                hardware.reading(),
+                hardware.ingress(now),
+                null,
+                COLLECTORS.stream()
+                        .map(name -> new CollectorStatus(name, true, now, ""))
+                        .toList());
     }
 
     private void replaceVms(double seconds) {

@@ -1,11 +1,13 @@
 package io.virtdrift.collect.simulated;
 
 import io.virtdrift.collect.simulated.Part.Fate;
+import io.virtdrift.model.Affinity;
 import io.virtdrift.model.JobReading;
 import io.virtdrift.model.Moment;
-import io.virtdrift.model.PressureReading;
 import io.virtdrift.model.QemuReading;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.VmDefinition;
+import io.virtdrift.model.VmEvents;
 import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReading;
 import java.util.List;
@@ -24,6 +26,7 @@ final class SimulatedVm {
     private final List<String> diskNames;
     private final List<String> portNames;
     private final VmInfo running;
+    private final Affinity affinity;
     private final Workload workload;
     private final Script script;
     private final Counters counters = new Counters();
@@ -37,6 +40,7 @@ final class SimulatedVm {
         diskNames = definition.disks().stream().map(VmDefinition.Disk::target).toList();
         portNames = definition.nics().stream().map(VmDefinition.Nic::target).toList();
         running = info(VmInfo.RUNNING, number + 1);
+        affinity = new Affinity(part.hostCpus(), List.of());
         Noise noise = new Noise(seed).fork(number);
         workload = new Workload(part.role(), noise);
         script = new Script(part);
@@ -59,8 +63,7 @@ final class SimulatedVm {
     /** Lives through the {@code stepSeconds} that end at {@code now}, which is {@code seconds} after the launch. */
     VmReading step(Moment now, double seconds, double stepSeconds) {
         if (part.fate() == Fate.SHUT_OFF) {
-            return new VmReading(
-                    definition, info(VmInfo.SHUT_OFF, -1), null, null, null, null, PressureReading.UNKNOWN, false);
+            return VmReading.withoutCounters(definition, info(VmInfo.SHUT_OFF, -1));
         }
         Fate fate = seconds < FATE_SECONDS ? Fate.RUNNING : part.fate();
         Role role = part.role();
@@ -69,7 +72,10 @@ final class SimulatedVm {
         counters.add(load, role.vcpus, fate == Fate.PAUSED || fate == Fate.HUNG ? 0 : stepSeconds);
         if (cadence.isDue(seconds) && fate != Fate.HUNG) {
             qemu = new QemuReading(
-                    now, counters.disks(diskNames), counters.memory(now, role.memoryBytes(), load.memoryRatio));
+                    now,
+                    counters.disks(diskNames),
+                    counters.memory(now, role.memoryBytes(), load.memoryRatio),
+                    List.of());
         }
         return new VmReading(
                 definition,
@@ -79,7 +85,9 @@ final class SimulatedVm {
                 qemu,
                 fate == Fate.MIGRATING ? migration(seconds) : JobReading.NONE,
                 counters.pressure(role.vcpus),
-                fate == Fate.HUNG);
+                affinity,
+                VmEvents.NONE,
+                fate == Fate.HUNG ? Silence.QEMU : Silence.NONE);
     }
 
     /** Reason 1 is "booted", "user" and "shutdown" for the three states in use. */

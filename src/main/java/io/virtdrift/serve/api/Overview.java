@@ -1,6 +1,7 @@
 package io.virtdrift.serve.api;
 
 import io.virtdrift.model.Assessment;
+import io.virtdrift.model.CollectorStatus;
 import io.virtdrift.model.HostReport;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.QemuReading;
@@ -52,6 +53,10 @@ public final class Overview {
         if (!report.libvirtUp()) {
             problems.add("libvirt is down. Run `virtdrift doctor` for the cause.");
         }
+        report.collectors().stream()
+                .map(CollectorStatus::problem)
+                .filter(problem -> !problem.isEmpty())
+                .forEach(problems::add);
         if (report.agent().savesFailing()) {
             problems.add(
                     "Models cannot be saved, so a restart would lose recent learning. Run `virtdrift doctor` for the cause.");

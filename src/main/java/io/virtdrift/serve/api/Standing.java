@@ -8,6 +8,7 @@ import io.virtdrift.model.HostReport;
 import io.virtdrift.model.JobReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.QemuReading;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.Unit;
 import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReport;
@@ -104,7 +105,8 @@ record Standing(List<Note> notes, double excess) {
             QemuReading last = vm.reading().qemu();
             notes.add(new Note(
                     Condition.UNOBSERVABLE,
-                    "no answer from its QEMU or from libvirt, so it is not scored",
+                    "no answer from " + (vm.reading().silence() == Silence.QEMU ? "its QEMU" : "libvirt")
+                            + ", so it is not scored",
                     last == null ? Double.NaN : last.at().epochSeconds()));
         }
     }

@@ -13,6 +13,7 @@ final class Catalogue {
             tables.addAll(DomainTables.all());
             tables.addAll(DeviceTables.all());
         }
+        tables.addAll(ReadingTables.all());
         tables.addAll(VmTables.all());
         tables.addAll(HostTables.all());
         return tables;

@@ -32,7 +32,7 @@ final class DeviceTables {
     }
 
     /** Old counters would read as an idle disk, and then as a spike, so they are left out. */
-    private static @Nullable QemuReading freshQemu(Report report, VmReport vm) {
+    static @Nullable QemuReading freshQemu(Report report, VmReport vm) {
         QemuReading qemu = vm.reading().qemu();
         double limitSeconds = FRESH_INTERVALS * report.agent().sampleIntervalSeconds() + FRESH_SLACK_SECONDS;
         return qemu == null || vm.reading().timedOut() || report.at().secondsSince(qemu.at()) > limitSeconds
@@ -266,6 +266,10 @@ final class DeviceTables {
                     NetworkReading network = vm.reading().network();
                     if (network != null) {
                         network.ports().forEach(port -> sink.add(port, List.of(vm.name(), port.name())));
+                    }
+                    QemuReading qemu = freshQemu(report, vm);
+                    if (qemu != null) {
+                        qemu.ports().forEach(port -> sink.add(port, List.of(vm.name(), port.name())));
                     }
                 },
                 List.of(

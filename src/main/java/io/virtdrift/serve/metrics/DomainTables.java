@@ -46,7 +46,7 @@ final class DomainTables {
                         gauge(
                                 "libvirt_domains",
                                 "Domains on this host, inactive ones included.",
-                                report -> report.libvirtUp() ? report.vms().size() : Double.NaN)));
+                                report -> report.listIsCurrent() ? report.vms().size() : Double.NaN)));
     }
 
     private static Table<VmReport> identity() {

@@ -52,7 +52,7 @@ final class HostTables {
                                 HostReport::cpuUsageRatio),
                         gauge(
                                 "virtdrift_host_memory_used_ratio",
-                                "The share of the host's memory that is not available.",
+                                "The share of the host's ordinary memory that is not available.",
                                 HostReport::memoryUsedRatio),
                         flag(
                                 "virtdrift_host_anomalous",

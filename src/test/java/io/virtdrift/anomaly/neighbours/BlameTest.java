@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.virtdrift.model.Affinity;
 import io.virtdrift.model.CpuShare;
 import io.virtdrift.model.Suspect;
 import java.util.List;
@@ -18,7 +19,7 @@ final class BlameTest {
         return new Contender(
                 UUID.nameUUIDFromBytes(name.getBytes(UTF_8)),
                 name,
-                cpus,
+                new Affinity(cpus, List.of()),
                 1,
                 new CpuShare(usage, steal, throttled),
                 usual);
@@ -57,5 +58,12 @@ final class BlameTest {
                 .isEqualTo(Blame.NOBODY);
         assertThat(Blame.among(List.of(vm("quota out of sight", Set.of(0), 0.2, 0.9, 0.8, Double.NaN), quietHog)))
                 .isEqualTo(Blame.NOBODY);
+    }
+
+    @Test
+    void aVmThatMayRunAnywhereIsBlamedOnlyWhereItDoes() {
+        Contender free = new Contender(
+                new UUID(3, 3), "free", new Affinity(Set.of(0, 1), List.of(1)), 1, new CpuShare(1, 0, 0), 0);
+        assertThat(Blame.among(List.of(victim, hog, free)).ratioBySuspect()).isEqualTo(Map.of(hog.uuid(), 1.0));
     }
 }

@@ -17,6 +17,7 @@ import io.virtdrift.model.Feature;
 import io.virtdrift.model.MemoryReading;
 import io.virtdrift.model.Moment;
 import io.virtdrift.model.QemuReading;
+import io.virtdrift.model.Silence;
 import io.virtdrift.model.VmInfo;
 import io.virtdrift.model.VmReading;
 import io.virtdrift.testing.Backfill;
@@ -113,10 +114,15 @@ class PrometheusPastIT {
                 new CpuReading(at, cpu.cpuNanos(), 0, cpu.vcpus()),
                 vm.network(),
                 new QemuReading(
-                        at, vm.qemu().disks(), new MemoryReading(0, 0, at.epochMillis() / 1000, memory.guest())),
+                        at,
+                        vm.qemu().disks(),
+                        new MemoryReading(0, 0, at.epochMillis() / 1000, 0, memory.guest()),
+                        List.of()),
                 null,
                 vm.pressure(),
-                false);
+                vm.affinity(),
+                vm.events(),
+                Silence.NONE);
     }
 
     @AfterAll

@@ -3,6 +3,8 @@ package io.virtdrift.collect.libvirt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.virtdrift.model.Backend;
+import io.virtdrift.model.Limit;
 import io.virtdrift.model.VmDefinition;
 import io.virtdrift.model.VmDefinition.Disk;
 import io.virtdrift.model.VmDefinition.Nic;
@@ -13,12 +15,16 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 final class DomainXmlTest {
     private static final UUID ID = new UUID(1, 2);
@@ -32,7 +38,7 @@ final class DomainXmlTest {
     }
 
     private static VmDefinition parse(String xml) {
-        return DomainXml.parse(ID, xml).orElseThrow().definition();
+        return DomainXml.parse(ID, xml, Domains.BACKENDS).orElseThrow().definition();
     }
 
     @Test
@@ -58,9 +64,21 @@ final class DomainXmlTest {
                                 "unmap",
                                 "volumes/volume-1",
                                 "rbd",
-                                "volume-1"),
-                        new Disk("sda", "block", "scsi", "qemu", "raw", "", "", "/dev/mapper/mpatha", "", ""),
-                        new Disk("sdb", "block", "scsi", "", "", "", "", "", "", ""));
+                                "volume-1",
+                                new Backend("ceph", "volumes", false)),
+                        new Disk(
+                                "sda",
+                                "block",
+                                "scsi",
+                                "qemu",
+                                "raw",
+                                "",
+                                "",
+                                "/dev/mapper/mpatha",
+                                "",
+                                "",
+                                Backend.UNKNOWN),
+                        new Disk("sdb", "block", "scsi", "", "", "", "", "", "", "", Backend.UNKNOWN));
     }
 
     @Test
@@ -73,14 +91,13 @@ final class DomainXmlTest {
 
     @Test
     void pinsAndQuotasAreRead() {
-        assertThat(parse(nova()).hostCpus()).containsExactlyInAnyOrder(0, 1, 3, 8, 10, 11);
-        assertThat(parse(nova().replace("current='2'", "current='1'")).hostCpus())
-                .containsExactlyInAnyOrder(8, 10, 11);
-        assertThat(parse(nova().replace(" cpuset='0-3,^2'", "")).hostCpus())
+        assertThat(pins(nova())).containsExactlyInAnyOrder(0, 1, 3, 8, 10, 11);
+        assertThat(pins(nova().replace("current='2'", "current='1'"))).containsExactlyInAnyOrder(8, 10, 11);
+        assertThat(pins(nova().replace(" cpuset='0-3,^2'", "")))
                 .as("one vCPU may run anywhere")
                 .isEmpty();
         assertThat(List.of("50000", "-1", "17592186044415"))
-                .map(quota -> DomainXml.parse(ID, nova().replace("50000", quota))
+                .map(quota -> DomainXml.parse(ID, nova().replace("50000", quota), Domains.BACKENDS)
                         .orElseThrow()
                         .hasQuota())
                 .containsExactly(true, false, false);
@@ -92,13 +109,14 @@ final class DomainXmlTest {
         assertThat(DomainXml.parse(
                         ID,
                         "<!DOCTYPE domain [<!ENTITY x SYSTEM '" + file.toUri()
-                                + "'>]><domain><name>&x;</name></domain>"))
+                                + "'>]><domain><name>&x;</name></domain>",
+                        Domains.BACKENDS))
                 .isEmpty();
     }
 
     @Test
     void sizesHaveLimits() {
-        assertThat(DomainXml.parse(ID, nova() + " ".repeat(DomainXml.MOST_CHARACTERS)))
+        assertThat(DomainXml.parse(ID, nova() + " ".repeat(DomainXml.MOST_CHARACTERS), Domains.BACKENDS))
                 .isEmpty();
         assertThat(parse(nova().replace(">deploy<", ">" + "x".repeat(9999) + "<"))
                         .nova()
@@ -124,11 +142,78 @@ final class DomainXmlTest {
                         ID,
                         new StringBuilder(nova())
                                 .delete(offset, offset + length)
-                                .toString())
+                                .toString(),
+                        Domains.BACKENDS)
                         .stream())
                 .allSatisfy(xml -> assertThat(xml.definition().disks())
                         .extracting(Disk::target)
                         .doesNotHaveDuplicates()
                         .doesNotContain(""));
+    }
+
+    private static Set<Integer> pins(String xml) {
+        return DomainXml.parse(ID, xml, Domains.BACKENDS).orElseThrow().pins().allowedCpus();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    true  | <disk device='cdrom'><source index='3'/><target dev='sda'/></disk>
+    true  | <disk><source pool='images' volume='b'/><target dev='vdb'/></disk>
+    false | <disk><source pool='unheard-of' volume='b'/><target dev='vdb'/></disk>
+    false | <disk><source file='/nfs/b'/><target dev='vdb'/></disk>
+    false | <disk><source protocol='nbd'><host name='a'/></source><target dev='vdb'/></disk>
+    false | <disk device='cdrom'><source file='/nfs/b.iso'/><target dev='sda'/></disk>
+    false | <disk><source file='/local/b'/><backingStore><source protocol='rbd' name='a/b'/></backingStore><target dev='vdb'/></disk>
+    false | <disk><source file='/local/b'/><mirror><source file='/nfs/b'/></mirror><target dev='vdb'/></disk>
+    false | <hostdev type='scsi'/>
+    """)
+    void aVmIsLocalOnlyIfEveryBlockNodeIs(boolean local, String device) {
+        assertThat(Domains.of(Domains.localDisk("vda") + device, "").xml().allLocal())
+                .isEqualTo(local);
+    }
+
+    @Test
+    void firmwareOnSharedStorageAndRawArgumentsAreNotLocal() {
+        assertThat(List.of(
+                        "<os><nvram>/local/vars</nvram></os>",
+                        "<os><nvram>/nfs/vars</nvram></os>",
+                        "<q:commandline xmlns:q='q'/>"))
+                .map(more -> Domains.of(Domains.localDisk("vda"), more).xml().allLocal())
+                .containsExactly(true, false, false);
+    }
+
+    @Test
+    void aBackendHoldsNoCredentials() {
+        String disk =
+                "<disk><source protocol='https' name='a.iso' query='token=secret'><host name='me:secret@files' port='443'/><cookies><cookie name='c'>secret</cookie></cookies></source><target dev='vda'/></disk>";
+        assertThat(Domains.of(disk, "").definition().disks().get(0).backend())
+                .isEqualTo(new Backend("https", "files:443", false));
+    }
+
+    @Test
+    void limitsAreReadWithTheirGroups() {
+        String disk =
+                "<disk><target dev='%s'/><iotune><total_iops_sec>5</total_iops_sec><read_bytes_sec>0</read_bytes_sec><group_name>g</group_name></iotune></disk>";
+        String port = "<interface><target dev='tap'/><bandwidth><outbound average='128'/></bandwidth></interface>";
+        assertThat(Domains.of(disk.formatted("vda") + disk.formatted("vdb") + port, "")
+                        .definition()
+                        .limits())
+                .containsExactly(
+                        new Limit("vda", List.of("vda", "vdb"), Limit.Kind.TOTAL_REQUESTS, 5, 0),
+                        new Limit("vdb", List.of("vda", "vdb"), Limit.Kind.TOTAL_REQUESTS, 5, 0),
+                        new Limit("tap", List.of("tap"), Limit.Kind.TRANSMIT_BYTES, 128_000, 0));
+    }
+
+    @Test
+    void hugePagesAreCountedByCell() {
+        String cells = "<cpu><numa><cell memory='1048576'/><cell memory='4096'/><cell memory='8192'/></numa></cpu>";
+        String pages =
+                "<memoryBacking><hugepages><page size='1048576' nodeset='0'/><page size='2048' nodeset='1'/></hugepages></memoryBacking>";
+        assertThat(Domains.of("", cells + pages).definition().hugeBytesByPageSize())
+                .isEqualTo(Map.of(1L << 30, 1L << 30, 2L << 20, 4L << 20));
+        assertThat(Domains.of("", "<memory>4096</memory><memoryBacking><hugepages/></memoryBacking>")
+                        .definition()
+                        .hugeBytesByPageSize())
+                .isEqualTo(Map.of(0L, 4L << 20));
     }
 }

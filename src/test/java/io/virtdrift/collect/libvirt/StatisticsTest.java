@@ -68,31 +68,10 @@ final class StatisticsTest {
     }
 
     @Test
-    void aGuestsFiguresAreWithdrawnWhenItStopsReporting() {
-        GuestMemory memory = new GuestMemory();
-        memory.accept(report(1_000_000 - 3600, 50), NOW, 10);
-        assertThat(memory.reporting()).as("an hour old at first sight").isFalse();
-        memory.accept(report(17, 50), NOW, 10);
-        assertThat(memory.reporting()).as("new, whatever the clocks say").isTrue();
-        memory.accept(report(17, 50), NOW.plusSeconds(40), 10);
-        assertThat(memory.reporting()).isFalse();
-        memory.accept(report(18, 50), NOW.plusSeconds(50), 0);
-        assertThat(memory.reporting()).as("polling is off").isFalse();
-    }
-
-    @Test
-    void memoryThatMovesIsReadEachSample() {
-        GuestMemory memory = new GuestMemory();
-        memory.accept(report(1, 50), NOW, 10);
-        memory.accept(report(2, 50), NOW, 10);
-        assertThat(List.of(3L, 4L)).map(memory::worthReading).containsExactly(false, true);
-        memory.accept(report(3, 49), NOW, 10);
-        assertThat(List.of(5L, 6L)).map(memory::worthReading).containsExactly(true, true);
-    }
-
-    private static MemoryReading report(long epochSeconds, long usable) {
-        return Statistics.memory(new Parameters(
-                Map.of("balloon.last-update", epochSeconds, "balloon.available", 100L, "balloon.usable", usable)));
+    void stealThatLibvirtCannotTellIsUnknown() {
+        Parameters libvirt7 = new Parameters(Map.of("vcpu.maximum", 1L, "vcpu.0.time", 5L, "vcpu.0.wait", 0L));
+        assertThat(Statistics.cpu(libvirt7, NOW, false).vcpus().get(0).delayNanos())
+                .isEqualTo(Unknown.VALUE);
     }
 
     @Provide

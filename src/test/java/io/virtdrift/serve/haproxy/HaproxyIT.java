@@ -27,6 +27,23 @@ final class HaproxyIT {
     }
 
     @Test
+    void theSampleConfigurationStartsOnAHostWithAnEmptyRunFolder() {
+        Requires.isolation();
+        try (Child haproxy = Child.start(
+                "unshare",
+                "--mount",
+                "--net",
+                "sh",
+                "-c",
+                "mount -t tmpfs empty /run && exec " + Requires.program("haproxy") + " -db -f "
+                        + HaproxyServer.SAMPLE)) {
+            await().untilAsserted(() -> assertThat(Path.of("/proc/" + haproxy.pid() + "/root/run/haproxy.sock"))
+                    .as(haproxy::output)
+                    .exists());
+        }
+    }
+
+    @Test
     void aGuestsWeightHalvesWhileANeighbourTakesHalfOfItsCpu(@TempDir Path dir) throws IOException {
         int agentPort = Http.freePort();
         try (Lab lab = Lab.start();

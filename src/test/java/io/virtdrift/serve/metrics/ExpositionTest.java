@@ -27,6 +27,8 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import net.jqwik.api.Arbitraries;
@@ -80,11 +82,22 @@ class ExpositionTest {
     }
 
     @Test
-    void aQuietVmHasAtMost25SeriesOfOurOwn() {
-        assertThat(namesOf("web", Pages.scrape(Reports.of(vm("web")))))
-                .filteredOn(name -> name.startsWith("virtdrift_"))
+    void aQuietVmHasAtMost25SeriesOfOurOwnBesidesRawReadings() {
+        Set<String> raw = ReadingTables.all().stream()
+                .flatMap(table -> table.families().stream())
+                .map(Family::name)
+                .collect(Collectors.toSet());
+        List<String> own = namesOf("web", Pages.scrape(Reports.of(vm("web")))).stream()
+                .filter(name -> name.startsWith("virtdrift_"))
+                .toList();
+        assertThat(own)
+                .filteredOn(name -> !raw.contains(name))
                 .hasSizeBetween(20, 25)
                 .noneMatch(name -> name.contains("cause"));
+        assertThat(own)
+                .filteredOn(raw::contains)
+                .as("two for the guest, three for its disk and two for its limit")
+                .hasSize(7);
     }
 
     @Test
@@ -92,7 +105,10 @@ class ExpositionTest {
         String page = Pages.text(Reports.of(vm("web").with(vm -> {
             vm.cpu = new CpuReading(Reports.NOW, -1, -1, List.of(new CpuReading.Vcpu(0, 1, 5, -1)));
             vm.qemu = new QemuReading(
-                    Reports.NOW, List.of(new DiskCounters("vda", 1, 1, 1, 1, 1, 1, 1, 1, -1)), MemoryReading.UNKNOWN);
+                    Reports.NOW,
+                    List.of(new DiskCounters("vda", 1, 1, 1, 1, 1, 1, 1, 1, -1)),
+                    MemoryReading.UNKNOWN,
+                    List.of());
             vm.job = null;
             vm.pressure = PressureReading.UNKNOWN;
             vm.share = CpuShare.UNKNOWN;

@@ -38,7 +38,13 @@ final class Pages {
         return Reports.withHost(
                 report,
                 true,
-                new HostReport(32, 0.5, 0.625, Reports.findings(Reports.assessment(4, true, 7200)), Reports.CALM));
+                new HostReport(
+                        32,
+                        0.5,
+                        0.625,
+                        report.host().memory(),
+                        Reports.findings(Reports.assessment(4, true, 7200)),
+                        Reports.CALM));
     }
 
     static String text(Exposition exposition, Report report) {

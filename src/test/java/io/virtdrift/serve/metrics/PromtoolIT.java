@@ -95,8 +95,8 @@ class PromtoolIT {
         long bytes = Math.round((readAt + 3600) * BYTES_PER_SECOND);
         DiskCounters disk = new DiskCounters("vda", bytes, 0, 0, 0, 0, 0, 0, 0, 0);
         return Reports.vm("vm-" + phase)
-                .with(vm -> vm.qemu =
-                        new QemuReading(Reports.NOW.plusSeconds(readAt), List.of(disk), MemoryReading.UNKNOWN))
+                .with(vm -> vm.qemu = new QemuReading(
+                        Reports.NOW.plusSeconds(readAt), List.of(disk), MemoryReading.UNKNOWN, List.of()))
                 .build();
     }
 }
