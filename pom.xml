@@ -247,7 +247,7 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>io.virtdrift.app.Main</mainClass>
+              <mainClass>io.virtdrift.cli.Main</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>

@@ -56,7 +56,7 @@ groups:
           <<: *vm
 
       - alert: VirtdriftVmMemoryRunningOut
-        expr: virtdrift_memory_full_seconds < 3600
+        expr: virtdrift_memory_full_seconds and on (job, instance, domain) virtdrift_condition_info{kind="memory_nearly_full"}
         for: 2m
         keep_firing_for: 5m
         labels: {severity: critical, scope: vm}
@@ -179,7 +179,7 @@ groups:
           <<: *host
 
       - alert: VirtdriftHostMemoryRunningOut
-        expr: virtdrift_host_memory_full_seconds < 3600
+        expr: virtdrift_host_memory_full_seconds and on (job, instance) virtdrift_host_condition_info{kind="memory_nearly_full"}
         for: 2m
         keep_firing_for: 8m
         labels: {severity: critical, scope: host}
@@ -264,13 +264,13 @@ groups:
           <<: *host
 
       - alert: VirtdriftSavesFailing
-        expr: virtdrift_model_saves_failing == 1
+        expr: virtdrift_model_saves_failing == 1 or virtdrift_state_files_unread > 0
         for: 15m
         keep_firing_for: 2m
         labels: {severity: warning, scope: host}
         annotations:
           summary: "virtdrift on {{ $labels.instance }} cannot save its models"
           description: >-
-            Scoring goes on, but a restart would lose what was learned since the last save. The state folder is probably full or read-only.
+            Scoring goes on, but a restart would lose what was learned since the last save. The state folder is probably full or read-only, or holds a file that cannot be read.
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftsavesfailing
           <<: *host

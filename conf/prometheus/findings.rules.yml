@@ -1,4 +1,5 @@
-# What counts as trouble, for alerts.rules.yml and the dashboards. Change the levels here.
+# The agents decide what is trouble, and export it as virtdrift_condition_info. These rules only smooth it over time and sum
+# it up, for alerts.rules.yml and the dashboards.
 groups:
   - name: virtdrift-findings
     rules:
@@ -9,25 +10,38 @@ groups:
           or (up and on (job, instance) virtdrift_build_info)
           or (up == 0 and on (job, instance) last_over_time(instance:virtdrift_agent:up[1h]))
 
+      # A condition is carried across a failed scrape, which would start an alert's wait afresh.
+      - record: domain_kind:virtdrift_condition:info
+        expr: |
+          group without (severity) (
+            virtdrift_condition_info
+            or (last_over_time(virtdrift_condition_info[2m]) unless on (job, instance) virtdrift_libvirt_up)
+          )
+
       # A VM has one series for each finding, and none while it is well, so these stay small in a large fleet.
-      # The ranges carry a finding across a failed scrape, which would start an alert's wait afresh.
       - record: domain:virtdrift_finding:value
         labels: {finding: anomalous}
-        expr: last_over_time(virtdrift_anomalous[2m]) == 1
+        expr: group without (kind) (domain_kind:virtdrift_condition:info{kind=~"anomalous|memory_nearly_full"})
 
+      # Steal comes and goes, so it counts when its condition held in half of the recent scrapes.
       - record: domain:virtdrift_finding:value
         labels: {finding: starved}
-        expr: avg_over_time(virtdrift_cpu_steal_ratio[2m]) >= 0.3
+        expr: |
+          avg_over_time(virtdrift_cpu_steal_ratio[2m])
+          and 2 * sum without (kind, severity) (count_over_time(virtdrift_condition_info{kind="starved"}[2m]))
+          >= count_over_time(virtdrift_cpu_steal_ratio[2m])
 
       # A host's only suspect is not its own victim, but two suspects can be each other's.
       - record: domain:virtdrift_finding:value
         labels: {finding: noisy_neighbour}
         expr: |
-          avg_over_time(virtdrift_cpu_steal_ratio[2m]) >= 0.1
-          and on (job, instance) max_over_time(virtdrift_steal_suspect_ratio[2m]) >= 0.1
+          avg_over_time(virtdrift_cpu_steal_ratio[2m])
+          and 2 * sum without (kind, severity) (count_over_time(virtdrift_condition_info{kind=~"losing_cpu|starved"}[2m]))
+          >= count_over_time(virtdrift_cpu_steal_ratio[2m])
+          and on (job, instance) last_over_time(virtdrift_condition_info{kind="suspect"}[2m])
           unless on (job, instance, domain) (
-            max_over_time(virtdrift_steal_suspect_ratio[2m]) >= 0.1
-            and on (job, instance) count by (job, instance) (max_over_time(virtdrift_steal_suspect_ratio[2m]) >= 0.1) == 1
+            last_over_time(virtdrift_condition_info{kind="suspect"}[2m])
+            and on (job, instance) count by (job, instance) (last_over_time(virtdrift_condition_info{kind="suspect"}[2m])) == 1
           )
 
       - record: domain:virtdrift_finding:value
@@ -36,11 +50,11 @@ groups:
 
       - record: domain:virtdrift_finding:value
         labels: {finding: unobservable}
-        expr: max without (state, reason, watch) (virtdrift_domain_state_info{watch="unobservable"})
+        expr: group without (kind) (domain_kind:virtdrift_condition:info{kind="unobservable"})
 
       - record: domain:virtdrift_finding:value
         labels: {finding: io_error}
-        expr: max without (state, reason, watch) (virtdrift_domain_state_info{state="paused", reason="io_error"})
+        expr: group without (kind) (domain_kind:virtdrift_condition:info{kind="io_error"})
 
       - record: domain:virtdrift_new_normals:increase15m
         expr: increase(virtdrift_new_normals_total[15m]) > 0

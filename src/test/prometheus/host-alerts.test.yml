@@ -8,18 +8,18 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="a",state="running",reason="booted",watch="scored"}', values: '1x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="a"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="a",kind="anomalous",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_anomaly_cause_info{job="virtdrift",instance="kvm1",domain="a",metric="disk_latency_seconds"}', values: '1x30'}
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="b",state="running",reason="booted",watch="scored"}', values: '1x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="b"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="b",kind="anomalous",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_anomaly_cause_info{job="virtdrift",instance="kvm1",domain="b",metric="disk_latency_seconds"}', values: '1x30'}
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="c",state="running",reason="booted",watch="scored"}', values: '1x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="c"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="c",kind="anomalous",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_anomaly_cause_info{job="virtdrift",instance="kvm1",domain="c",metric="disk_latency_seconds"}', values: '1x30'}
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm2",domain="a",state="running",reason="booted",watch="scored"}', values: '1x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm2",domain="a"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm2",domain="a",kind="anomalous",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm2",domain="b",state="running",reason="booted",watch="scored"}', values: '1x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm2",domain="b"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm2",domain="b",kind="anomalous",severity="warning"}', values: '1x30'}
     alert_rule_test:
       - {eval_time: 6m, alertname: VirtdriftHostWideEvent}
       - eval_time: 8m
@@ -36,9 +36,9 @@ tests:
     interval: 1m
     input_series:
       - {series: 'instance_watch:virtdrift_vms:count{job="virtdrift",instance="kvm1",watch="scored"}', values: '100x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="a"}', values: '1x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="b"}', values: '1x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="c"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="a",kind="anomalous",severity="warning"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="b",kind="anomalous",severity="warning"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="c",kind="anomalous",severity="warning"}', values: '1x30'}
     alert_rule_test:
       - {eval_time: 20m, alertname: VirtdriftHostWideEvent}
 
@@ -46,11 +46,17 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="a"}', values: '0.4x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="a",kind="starved",severity="critical"}', values: '1x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="b"}', values: '0.4x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="b",kind="starved",severity="critical"}', values: '1x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="c"}', values: '0.4x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="c",kind="starved",severity="critical"}', values: '1x30'}
       - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm1",domain="hog"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="hog",kind="suspect",severity="notice"}', values: '1x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm2",domain="a"}', values: '0.4x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm2",domain="a",kind="starved",severity="critical"}', values: '1x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm2",domain="b"}', values: '0.4x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm2",domain="b",kind="starved",severity="critical"}', values: '1x30'}
     alert_rule_test:
       - {eval_time: 4m, alertname: VirtdriftHostOverloaded}
       - eval_time: 6m
@@ -67,8 +73,11 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="a",state="paused",reason="io_error",watch="paused"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="a",kind="io_error",severity="critical"}', values: '1x30'}
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="b",state="paused",reason="io_error",watch="paused"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="b",kind="io_error",severity="critical"}', values: '1x30'}
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="c",state="paused",reason="io_error",watch="paused"}', values: '_x5 1x20'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="c",kind="io_error",severity="critical"}', values: '_x5 1x20'}
     alert_rule_test:
       - {eval_time: 4m, alertname: VirtdriftHostStorageFailing}
       - eval_time: 5m
@@ -85,6 +94,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_host_memory_full_seconds{job="virtdrift",instance="kvm1"}', values: '3900-60x30'}
+      - {series: 'virtdrift_host_condition_info{job="virtdrift",instance="kvm1",kind="memory_nearly_full",severity="critical"}', values: '_x6 1x24'}
     alert_rule_test:
       - {eval_time: 7m, alertname: VirtdriftHostMemoryRunningOut}
       - eval_time: 10m
@@ -213,7 +223,7 @@ tests:
           - exp_labels: {job: virtdrift, instance: kvm1, severity: warning, scope: host}
             exp_annotations:
               summary: 'virtdrift on kvm1 cannot save its models'
-              description: 'Scoring goes on, but a restart would lose what was learned since the last save. The state folder is probably full or read-only.'
+              description: 'Scoring goes on, but a restart would lose what was learned since the last save. The state folder is probably full or read-only, or holds a file that cannot be read.'
               runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftsavesfailing
               dashboard_url: http://localhost:3000/d/virtdrift-host?var-instance=kvm1
 

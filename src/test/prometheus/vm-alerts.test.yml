@@ -7,12 +7,12 @@ tests:
   - name: an anomaly names its cause and figures, and the VM as text; a short one is silent
     interval: 1m
     input_series:
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="a\"} \\ {{.*}} `&"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="a\"} \\ {{.*}} `&",kind="anomalous",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_anomaly_cause_info{job="virtdrift",instance="kvm1",domain="a\"} \\ {{.*}} `&",metric="disk_latency_seconds"}', values: '1x30'}
       - {series: 'virtdrift_anomaly_cause_observed{job="virtdrift",instance="kvm1",domain="a\"} \\ {{.*}} `&",metric="disk_latency_seconds"}', values: '0.031x30'}
       - {series: 'virtdrift_anomaly_cause_usual{job="virtdrift",instance="kvm1",domain="a\"} \\ {{.*}} `&",metric="disk_latency_seconds"}', values: '0.0015x30'}
       - {series: 'libvirt_domain_openstack_info{job="virtdrift",instance="kvm1",domain="a\"} \\ {{.*}} `&",instance_name="{{ \"shop\" }}",project_name="retail"}', values: '1x30'}
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="brief"}', values: '1x7 0x22'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="brief",kind="anomalous",severity="warning"}', values: '1x7 stale'}
     alert_rule_test:
       - {eval_time: 9m, alertname: VirtdriftVmAnomaly}
       - eval_time: 11m
@@ -29,7 +29,7 @@ tests:
   - name: neither a failed scrape nor a change of cause restarts the wait
     interval: 1m
     input_series:
-      - {series: 'virtdrift_anomalous{job="virtdrift",instance="kvm1",domain="web"}', values: '1x4 stale 1x20'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="web",kind="anomalous",severity="warning"}', values: '1x4 stale 1x20'}
       - {series: 'virtdrift_anomaly_cause_info{job="virtdrift",instance="kvm1",domain="web",metric="cpu_usage_ratio"}', values: '1x4 stale'}
       - {series: 'virtdrift_anomaly_cause_info{job="virtdrift",instance="kvm1",domain="web",metric="memory_used_ratio"}', values: '_x6 1x20'}
       - {series: 'virtdrift_memory_full_seconds{job="virtdrift",instance="kvm1",domain="web"}', values: '7200x30'}
@@ -49,12 +49,16 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="web"}', values: '0.2x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="web",kind="losing_cpu",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm1",domain="web"}', values: '0x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="hog"}', values: '0.2x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="hog",kind="losing_cpu",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm1",domain="hog"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="hog",kind="suspect",severity="notice"}', values: '1x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="capped"}', values: '0.01x30'}
       - {series: 'virtdrift_cpu_throttled_ratio{job="virtdrift",instance="kvm1",domain="capped"}', values: '0.6x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm2",domain="web"}', values: '0.2x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm2",domain="web",kind="losing_cpu",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm2",domain="web"}', values: '0x30'}
     alert_rule_test:
       - {eval_time: 7m, alertname: VirtdriftVmNoisyNeighbour}
@@ -73,9 +77,12 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="web"}', values: '0.2x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="web",kind="losing_cpu",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm1",domain="web"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="web",kind="suspect",severity="notice"}', values: '1x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="hog"}', values: '0.05x30'}
       - {series: 'virtdrift_steal_suspect_ratio{job="virtdrift",instance="kvm1",domain="hog"}', values: '0.8x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="hog",kind="suspect",severity="notice"}', values: '1x30'}
     alert_rule_test:
       - eval_time: 9m
         alertname: VirtdriftVmNoisyNeighbour
@@ -92,7 +99,9 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="web"}', values: '0.5x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="web",kind="starved",severity="critical"}', values: '1x30'}
       - {series: 'virtdrift_cpu_steal_ratio{job="virtdrift",instance="kvm1",domain="db"}', values: '0.2x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="db",kind="losing_cpu",severity="warning"}', values: '1x30'}
     alert_rule_test:
       - {eval_time: 7m, alertname: VirtdriftVmStarved}
       - eval_time: 9m
@@ -110,6 +119,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_memory_full_seconds{job="virtdrift",instance="kvm1",domain="web"}', values: '3900-60x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="web",kind="memory_nearly_full",severity="critical"}', values: '_x6 1x24'}
       - {series: 'virtdrift_memory_full_seconds{job="virtdrift",instance="kvm1",domain="slow"}', values: '40000-60x30'}
     alert_rule_test:
       - {eval_time: 7m, alertname: VirtdriftVmMemoryRunningOut}
@@ -128,6 +138,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="web",state="paused",reason="io_error",watch="paused"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="web",kind="io_error",severity="critical"}', values: '1x30'}
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="db",state="paused",reason="user",watch="paused"}', values: '1x30'}
     alert_rule_test:
       - {eval_time: 0m, alertname: VirtdriftVmPausedByIoError}
@@ -164,6 +175,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="web",state="running",reason="booted",watch="unobservable"}', values: '1x30'}
+      - {series: 'virtdrift_condition_info{job="virtdrift",instance="kvm1",domain="web",kind="unobservable",severity="warning"}', values: '1x30'}
       - {series: 'virtdrift_last_sample_timestamp_seconds{job="virtdrift",instance="kvm1",domain="web"}', values: '0x30'}
       - {series: 'virtdrift_domain_state_info{job="virtdrift",instance="kvm1",domain="moving",state="running",reason="booted",watch="migrating"}', values: '1x30'}
     alert_rule_test:

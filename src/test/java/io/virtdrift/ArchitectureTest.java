@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.virtdrift.support.Clocks;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -24,20 +25,25 @@ final class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.virtdrift");
-    private static final String[] CORE = packages("model features anomaly burst allocation engine");
+    private static final String[] CORE = packages("reading sample detect report incident advice engine");
 
     @ParameterizedTest
     @CsvSource({
-        "model, model",
-        "features, model",
-        "anomaly, model",
-        "burst, model",
-        "allocation, model burst",
-        "engine, model features anomaly burst allocation",
-        "tls, model",
-        "collect, model tls",
-        "store, model anomaly allocation",
-        "serve, model tls"
+        "reading, reading",
+        "support, reading",
+        "sample, reading",
+        "detect, reading sample",
+        "report, reading sample detect",
+        "incident, reading sample detect report",
+        "advice, reading sample detect report support",
+        "engine, reading sample detect report incident advice",
+        "client, support sample",
+        "source, reading sample support client",
+        "state, reading detect report advice engine support",
+        "backtest, reading sample detect report advice engine source state client support",
+        "serve, reading sample detect report support",
+        "settings, client support",
+        "daemon, reading sample detect report advice engine source state serve client settings support"
     })
     void aPackageImportsOnlyTheStagesBeforeIt(String stage, String allowed) {
         classes()
@@ -89,10 +95,21 @@ final class ArchitectureTest {
     }
 
     @Test
+    void theCollectorsAreGivenTheirClock() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("source state"))
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Clocks.class)
+                .check(PRODUCT);
+    }
+
+    @Test
     void onlyTheCollectorReachesLibvirt() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.virtdrift.collect.libvirt")
+                .resideOutsideOfPackage("io.virtdrift.source.live.libvirt")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.libvirt..")
@@ -108,7 +125,7 @@ final class ArchitectureTest {
                         .map(method -> method.getOwner().getPackageName().startsWith("org.libvirt"))
                         .orElse(false))
                 .map(call -> call.getName());
-        Stream<String> direct = PRODUCT.get("io.virtdrift.collect.libvirt.NativeCalls").getMethods().stream()
+        Stream<String> direct = PRODUCT.get("io.virtdrift.source.live.libvirt.NativeCalls").getMethods().stream()
                 .map(JavaMethod::getName)
                 .filter(name -> name.startsWith("vir"));
         assertThat(Stream.concat(throughLibrary, direct))

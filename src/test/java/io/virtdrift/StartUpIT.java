@@ -3,7 +3,7 @@ package io.virtdrift;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.virtdrift.engine.Engine;
+import io.virtdrift.report.Identity;
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.DaemonProcess;
 import io.virtdrift.testing.Requires;
@@ -30,7 +30,7 @@ final class StartUpIT {
                     .until(() -> daemon.scrape().value("virtdrift_host_anomaly_score") >= 0);
             assertThat(daemon.scrape().value("libvirt_up")).isZero();
             assertThat(daemon.log()).containsOnlyOnce("start libvirtd");
-            await().until(() -> Child.run("ls", state).contains(Engine.HOST.toString()));
+            await().until(() -> Child.run("ls", state).contains(Identity.HOST.toString()));
             await().pollDelay(Duration.ofSeconds(1)).until(daemon.child()::alive);
             daemon.child().kill();
         }
@@ -87,7 +87,7 @@ final class StartUpIT {
             Child.run("rm", state.resolve("filler"));
             assertThat(daemon.child().stop()).isZero();
             assertThat(daemon.log()).containsOnlyOnce("Cannot save models");
-            assertThat(Child.run("ls", state)).contains(Engine.HOST.toString());
+            assertThat(Child.run("ls", state)).contains(Identity.HOST.toString());
         } finally {
             Child.run("umount", state);
         }

@@ -1,9 +1,9 @@
 package io.virtdrift.engine;
 
-import io.virtdrift.burst.BurstDetector;
-import io.virtdrift.features.Arrivals;
-import io.virtdrift.model.BurstState;
-import io.virtdrift.model.NetworkReading;
+import io.virtdrift.detect.burst.BurstDetector;
+import io.virtdrift.detect.burst.BurstState;
+import io.virtdrift.reading.NetworkReading;
+import io.virtdrift.sample.Arrivals;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,108 +1,111 @@
 package io.virtdrift.engine;
 
-import io.virtdrift.allocation.HintAdvisor;
-import io.virtdrift.anomaly.neighbours.Blame;
-import io.virtdrift.model.AgentStatus;
-import io.virtdrift.model.BurstState;
-import io.virtdrift.model.CpuShare;
-import io.virtdrift.model.Findings;
-import io.virtdrift.model.Hints;
-import io.virtdrift.model.HostReport;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.Readings;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.VmReading;
-import io.virtdrift.model.VmReport;
-import io.virtdrift.model.Watch;
-import java.time.Duration;
+import io.virtdrift.advice.HintAdvisor;
+import io.virtdrift.incident.Blame;
+import io.virtdrift.reading.CollectorStatus;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.Readings;
+import io.virtdrift.reading.VmReading;
+import io.virtdrift.report.AgentStatus;
+import io.virtdrift.report.Episode;
+import io.virtdrift.report.Hints;
+import io.virtdrift.report.HostReport;
+import io.virtdrift.report.Identity;
+import io.virtdrift.report.Report;
+import io.virtdrift.report.VmReport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
-/** Readings in, a {@link Report} out. It only sequences the stages, and one thread drives it. */
+/** Readings in, a {@link Report} out, whatever their source. It only sequences the stages, and one thread drives it. */
 public final class Engine {
-    /** The key of the host's own model. */
-    public static final UUID HOST = new UUID(0, 0);
-
-    /** A VM that is back within this time, as after an outage of libvirt, keeps its recent history too. */
-    private static final double FORGET_AFTER_SECONDS = 300;
-
-    private final Duration warmUp;
     private final HintAdvisor advisor;
-    private final ModelMemory memory;
+    private final EpisodeLog episodes;
+    private final Tracker.Context context;
     private final HostTracker host;
-    private final Map<UUID, VmTracker> trackers = new LinkedHashMap<>();
+    private final Map<UUID, VmTracker> vms = new LinkedHashMap<>();
     private Blame blame = Blame.NOBODY;
+    private boolean listWasCurrent;
 
-    public Engine(Duration warmUp, HintAdvisor advisor, ModelMemory memory) {
-        this.warmUp = warmUp;
+    public Engine(Policy policy, HintAdvisor advisor, Memory memory, Machine.Listener listener) {
         this.advisor = advisor;
-        this.memory = memory;
-        host = new HostTracker(new Learner(HOST, warmUp, memory));
+        episodes = new EpisodeLog(memory, policy.retention());
+        context = new Tracker.Context(policy, memory, episodes, listener);
+        host = new HostTracker(context);
     }
 
     public Report step(Readings readings, AgentStatus agent) {
         Moment now = readings.at();
-        boolean sharesChanged = false;
-        for (VmReading reading : readings.vms()) {
-            VmTracker tracker = reading.info().active()
-                    ? trackers.computeIfAbsent(
-                            reading.definition().uuid(),
-                            uuid -> new VmTracker(reading, now, new Learner(uuid, warmUp, memory)))
-                    : null;
-            sharesChanged |= tracker != null && tracker.observe(reading, now);
+        boolean listIsCurrent = readings.libvirtUp() && CollectorStatus.listIsCurrent(readings.collectors());
+        episodes.recall();
+        if (observeVms(readings, listIsCurrent)) {
+            blame = Blame.among(vms.values().stream().map(VmTracker::contender).toList());
+            vms.forEach((uuid, vm) ->
+                    vm.tracker().ifPresent(tracker -> tracker.machine().blame(blame.suspectsOf(uuid))));
         }
-        sharesChanged |= retireAbsent(now);
-        if (sharesChanged) {
-            blame = Blame.among(
-                    trackers.values().stream().map(VmTracker::contender).toList());
+        listWasCurrent = listIsCurrent;
+        List<VmReport> reports = new ArrayList<>(readings.vms().size());
+        for (VmTracker vm : vms.values()) {
+            if (vm.isListedAt(now)) {
+                reports.add(vm.report(blame, now));
+            }
+            vm.tracker().ifPresent(tracker -> tracker.saveIfDue(now));
         }
-        List<VmReport> vms = new ArrayList<>(readings.vms().size());
-        for (VmReading reading : readings.vms()) {
-            VmTracker tracker =
-                    reading.info().active() ? trackers.get(reading.definition().uuid()) : null;
-            vms.add(tracker == null ? inactive(reading) : tracker.report(blame));
+        reports.sort(Comparator.comparing(VmReport::name));
+        HostReport hostReport = host.observe(readings, agent.hostName());
+        host.tracker().saveIfDue(now);
+        if (listIsCurrent) {
+            episodes.interruptUnless(this::isCarriedOn);
         }
-        vms.sort(Comparator.comparing(VmReport::name));
-        HostReport hostReport = host.observe(readings);
-        Hints hints = advisor.advise(now, readings.libvirtUp(), vms, hostReport, readings.fleet());
+        episodes.expire(now);
+        Hints hints = advisor.advise(now, readings.libvirtUp(), reports, hostReport, readings.fleet());
         return new Report(
                 now,
                 agent,
                 readings.libvirtUp(),
-                Collections.unmodifiableList(vms),
+                Collections.unmodifiableList(reports),
                 readings.pools(),
                 hostReport,
                 hints,
-                readings.collectors());
+                readings.collectors(),
+                episodes.newestFirst());
     }
 
-    /** Hands every model that has learned something new to the memory. */
+    /** Hands every model to the memory. */
     public void saveAll() {
-        host.save();
-        trackers.values().forEach(VmTracker::save);
+        host.tracker().save();
+        vms.values().forEach(vm -> vm.tracker().ifPresent(Tracker::save));
     }
 
-    private boolean retireAbsent(Moment now) {
-        boolean anyLeft = false;
-        for (Iterator<VmTracker> all = trackers.values().iterator(); all.hasNext(); ) {
-            VmTracker tracker = all.next();
-            double absentSeconds = now.secondsSince(tracker.lastSeenAt());
-            anyLeft |= absentSeconds > 0 && tracker.suspend();
-            if (absentSeconds > FORGET_AFTER_SECONDS) {
-                all.remove();
-            }
+    /** Returns whether any VM's share of the CPU changed. */
+    private boolean observeVms(Readings readings, boolean listIsCurrent) {
+        Moment now = readings.at();
+        boolean changed = false;
+        for (VmReading reading : readings.vms()) {
+            changed |= vms.computeIfAbsent(
+                            reading.definition().uuid(), uuid -> new VmTracker(reading, now, context, listWasCurrent))
+                    .observe(reading, now);
         }
-        return anyLeft;
+        for (VmTracker vm : vms.values()) {
+            changed |= !vm.isListedAt(now) && vm.observeAbsence(now, listIsCurrent);
+        }
+        vms.values().removeIf(vm -> vm.isForgotten(now));
+        return changed;
     }
 
-    private static VmReport inactive(VmReading reading) {
-        return new VmReport(
-                reading, Watch.INACTIVE, Findings.NONE, CpuShare.UNKNOWN, List.of(), BurstState.NONE, 1, 0, List.of());
+    private boolean isCarriedOn(Episode episode) {
+        UUID machine = episode.machine().uuid();
+        if (machine.equals(Identity.HOST)) {
+            return host.tracker().carriesOn(episode);
+        }
+        return Optional.ofNullable(vms.get(machine))
+                .flatMap(VmTracker::tracker)
+                .filter(tracker -> tracker.carriesOn(episode))
+                .isPresent();
     }
 }

@@ -1,56 +1,59 @@
 package io.virtdrift.engine;
 
-import io.virtdrift.features.Arrivals;
-import io.virtdrift.features.Features;
-import io.virtdrift.features.Promises;
-import io.virtdrift.model.Feature;
-import io.virtdrift.model.HostMemory;
-import io.virtdrift.model.HostReading;
-import io.virtdrift.model.HostReport;
-import io.virtdrift.model.Readings;
+import io.virtdrift.incident.Conditions;
+import io.virtdrift.reading.HostMemory;
+import io.virtdrift.reading.HostReading;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.Readings;
+import io.virtdrift.report.Findings;
+import io.virtdrift.report.HostReport;
+import io.virtdrift.report.Identity;
+import io.virtdrift.sample.Arrivals;
+import io.virtdrift.sample.Feature;
+import io.virtdrift.sample.Promises;
+import io.virtdrift.sample.Sample;
+import io.virtdrift.sample.Sampler;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the host itself. */
+/** The host itself. */
 final class HostTracker {
-    private final Learner learner;
-    private final BurstMeter bursts = new BurstMeter(Arrivals.atHost());
-    private @Nullable HostReading baseline;
+    private final Conditions conditions = new Conditions(true);
+    private final Tracker<HostReading> tracker;
+    private @Nullable Moment readAt;
     private List<HostMemory> memory = List.of();
-    private double cpuUsageRatio = Double.NaN;
-    private double memoryUsedRatio = Double.NaN;
 
-    HostTracker(Learner learner) {
-        this.learner = learner;
+    HostTracker(Tracker.Context context) {
+        tracker = new Tracker<>(
+                new Identity(Identity.HOST, "", ""), context, Sampler.ofHost(), Arrivals.atHost(), conditions);
     }
 
-    HostReport observe(Readings readings) {
+    HostReport observe(Readings readings, String name) {
         HostReading reading = readings.host();
-        bursts.observe(readings.ingress());
+        tracker.observe(readings.at(), new Identity(Identity.HOST, name, name), reading, readings.ingress());
         if (reading == null) {
-            cpuUsageRatio = Double.NaN;
-            memoryUsedRatio = Double.NaN;
             memory = List.of();
-        } else if (!reading.equals(baseline)) {
+        } else if (!reading.at().equals(readAt)) {
+            readAt = reading.at();
             memory = readings.libvirtUp() ? Promises.against(reading.memory(), readings.vms()) : reading.memory();
         }
-        if (baseline != null && reading != null && reading.at().secondsSince(baseline.at()) > 0) {
-            double[] values = Features.between(baseline, reading);
-            learner.observe(baseline.at(), reading.at(), values, bursts.takeBurstMark());
-            cpuUsageRatio = values[Feature.CPU_USAGE_RATIO.index()];
-            memoryUsedRatio = values[Feature.MEMORY_USED_RATIO.index()];
-        }
-        baseline = reading;
+        Findings findings = tracker.machine().findings();
         return new HostReport(
                 reading == null ? 0 : reading.cpus(),
-                cpuUsageRatio,
-                memoryUsedRatio,
+                latest(Feature.CPU_USAGE_RATIO),
+                latest(Feature.MEMORY_USED_RATIO),
                 memory,
-                learner.findings(),
-                bursts.state());
+                findings,
+                tracker.burst(),
+                conditions.decide(findings, tracker.burst(), readings.at()));
     }
 
-    void save() {
-        learner.save();
+    Tracker<HostReading> tracker() {
+        return tracker;
+    }
+
+    private double latest(Feature feature) {
+        Sample sample = tracker.latest();
+        return sample == null ? Double.NaN : sample.values()[feature.index()];
     }
 }

@@ -1,147 +1,157 @@
 package io.virtdrift.engine;
 
-import io.virtdrift.allocation.VmWeight;
-import io.virtdrift.anomaly.neighbours.Blame;
-import io.virtdrift.anomaly.neighbours.Contender;
-import io.virtdrift.features.Arrivals;
-import io.virtdrift.features.CpuUse;
-import io.virtdrift.features.Features;
-import io.virtdrift.features.LimitUses;
-import io.virtdrift.model.Cause;
-import io.virtdrift.model.CpuReading;
-import io.virtdrift.model.CpuShare;
-import io.virtdrift.model.Feature;
-import io.virtdrift.model.Findings;
-import io.virtdrift.model.Limit;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.QemuReading;
-import io.virtdrift.model.VmDefinition;
-import io.virtdrift.model.VmInfo;
-import io.virtdrift.model.VmReading;
-import io.virtdrift.model.VmReport;
-import io.virtdrift.model.Watch;
+import io.virtdrift.advice.VmWeight;
+import io.virtdrift.detect.Cause;
+import io.virtdrift.detect.burst.BurstState;
+import io.virtdrift.incident.Blame;
+import io.virtdrift.incident.Conditions;
+import io.virtdrift.incident.Contender;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.VmInfo;
+import io.virtdrift.reading.VmReading;
+import io.virtdrift.report.Condition;
+import io.virtdrift.report.Findings;
+import io.virtdrift.report.Identity;
+import io.virtdrift.report.VmReport;
+import io.virtdrift.sample.Arrivals;
+import io.virtdrift.sample.CpuShare;
+import io.virtdrift.sample.CpuUse;
+import io.virtdrift.sample.Feature;
+import io.virtdrift.sample.Gaps;
+import io.virtdrift.sample.Sample;
+import io.virtdrift.sample.Sampler;
+import io.virtdrift.sample.Watch;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one active VM from reading to reading, and decides which of them make a sample. */
+/** One VM that libvirt lists, or lately did. It has a model in memory while it runs, and for a little longer. */
 final class VmTracker {
-    private final Learner learner;
-    private final BurstMeter bursts = new BurstMeter(Arrivals.atVm());
-    private VmWeight weight = new VmWeight();
+    /** A VM that is back within this time keeps its recent history too. */
+    private static final double FORGET_AFTER_SECONDS = 300;
+
+    private final Tracker.Context context;
+    private final Conditions conditions;
+    private @Nullable Tracker<VmReading> tracker;
     private VmReading reading;
-    private Moment lastSeenAt;
-    private VmInfo settledSize;
-    private boolean startChecked;
-    private @Nullable VmReading baseline;
+    private Identity identity;
+    private Moment listedAt;
+    private Moment activeAt;
+    private VmWeight weight = new VmWeight();
     private CpuShare cpu = CpuShare.UNKNOWN;
-    private List<Limit.Use> limits = List.of();
     private double usualUsageRatio = Double.NaN;
 
-    VmTracker(VmReading first, Moment now, Learner learner) {
-        this.learner = learner;
+    VmTracker(VmReading first, Moment now, Tracker.Context context, boolean seenToAppear) {
+        this.context = context;
+        conditions = new Conditions(seenToAppear);
         reading = first;
-        lastSeenAt = now;
-        settledSize = first.info();
+        identity = Identity.of(first.definition());
+        listedAt = now;
+        activeAt = now;
     }
 
     /** Returns whether its share of the CPU changed. */
     boolean observe(VmReading next, Moment now) {
         reading = next;
-        lastSeenAt = now;
-        if (missedItsStart(next.cpu()) || next.info().restartedOrResizedSince(settledSize)) {
-            settledSize = next.info();
-            learner.settle();
-            baseline = null;
-            bursts.observe(null);
+        identity = Identity.of(next.definition());
+        listedAt = now;
+        if (!next.info().active()) {
+            return observeAbsence(now, true);
         }
-        bursts.observe(next.info().state() == VmInfo.RUNNING ? next.network() : null);
-        if (reading.obstacle().isPresent()) {
-            return suspend();
+        activeAt = now;
+        if (tracker == null) {
+            tracker = new Tracker<>(identity, context, Sampler.ofVm(), Arrivals.atVm(), conditions);
         }
-        VmReading earlier = baseline;
-        QemuReading before = earlier == null ? null : earlier.qemu();
-        QemuReading after = next.qemu();
-        if (earlier == null || before == null || after == null) {
-            baseline = next;
-            return false;
-        }
-        if (after.at().secondsSince(before.at()) <= 0) {
-            return false;
-        }
-        baseline = next;
-        learner.observe(before.at(), after.at(), Features.between(earlier, next), bursts.takeBurstMark());
-        account(CpuUse.between(earlier, next));
-        limits = LimitUses.between(earlier, next);
-        return true;
+        return account(
+                tracker.observe(now, identity, next, next.info().state() == VmInfo.RUNNING ? next.network() : null));
     }
 
-    /** Drops the baseline, so that no sample spans a time in which the VM was not running freely. */
-    boolean suspend() {
-        if (baseline == null) {
+    /** Without {@code certain}, it may still run and only libvirt is silent. Returns whether its share of the CPU changed. */
+    boolean observeAbsence(Moment now, boolean certain) {
+        Tracker<VmReading> running = tracker;
+        if (running == null) {
             return false;
         }
-        baseline = null;
-        cpu = CpuShare.UNKNOWN;
-        limits = List.of();
-        weight = new VmWeight();
-        learner.interrupt();
-        return true;
+        boolean changed = account(running.observe(now, identity, null, null));
+        if (certain) {
+            running.machine().interrupt();
+        }
+        if (now.secondsSince(activeAt) > (certain ? FORGET_AFTER_SECONDS : Gaps.LEAST_SECONDS)) {
+            running.machine().interrupt();
+            running.save();
+            tracker = null;
+        }
+        return changed;
     }
 
-    Moment lastSeenAt() {
-        return lastSeenAt;
+    boolean isListedAt(Moment now) {
+        return listedAt.equals(now);
     }
 
-    void save() {
-        learner.save();
+    boolean isForgotten(Moment now) {
+        return tracker == null && now.secondsSince(listedAt) > Gaps.LEAST_SECONDS;
+    }
+
+    Optional<Tracker<VmReading>> tracker() {
+        return Optional.ofNullable(tracker);
     }
 
     Contender contender() {
-        VmDefinition definition = reading.definition();
-        return new Contender(
-                definition.uuid(),
-                definition.name(),
-                reading.affinity(),
-                reading.info().vcpus(),
-                cpu,
-                usualUsageRatio);
+        return new Contender(identity, reading.affinity(), reading.info().vcpus(), cpu, usualUsageRatio);
     }
 
-    VmReport report(Blame blame) {
-        UUID uuid = reading.definition().uuid();
-        Findings findings = learner.findings();
-        Watch watch = reading.obstacle().orElse(findings.assessment().ready() ? Watch.SCORED : Watch.WARMING_UP);
-        return new VmReport(
-                reading,
-                watch,
-                findings,
-                cpu,
-                limits,
-                bursts.state(),
-                weight.ratio(),
-                blame.ratioOf(uuid),
-                blame.suspectsOf(uuid));
+    VmReport report(Blame blame, Moment now) {
+        UUID uuid = identity.uuid();
+        VmReport report;
+        if (tracker == null || !reading.info().active()) {
+            report = new VmReport(
+                    reading,
+                    Watch.INACTIVE,
+                    Findings.NONE,
+                    CpuShare.UNKNOWN,
+                    List.of(),
+                    BurstState.NONE,
+                    1,
+                    0,
+                    List.of(),
+                    Condition.NONE);
+        } else {
+            Findings findings = tracker.machine().findings();
+            Sample latest = tracker.latest();
+            report = new VmReport(
+                    reading,
+                    Watch.obstacleOf(reading).orElse(findings.assessment().ready() ? Watch.SCORED : Watch.WARMING_UP),
+                    findings,
+                    cpu,
+                    latest == null ? List.of() : latest.limits(),
+                    tracker.burst(),
+                    weight.ratio(),
+                    blame.ratioOf(uuid),
+                    blame.suspectsOf(uuid),
+                    Condition.NONE);
+        }
+        return report.with(conditions.decide(report, now));
     }
 
-    /** Asked once, of the first counters: a VM that is still starting has none. */
-    private boolean missedItsStart(@Nullable CpuReading counters) {
-        if (startChecked || counters == null) {
+    private boolean account(boolean sampleChanged) {
+        if (!sampleChanged || tracker == null) {
             return false;
         }
-        startChecked = true;
-        return learner.predates(counters.startedEpochMillis());
-    }
-
-    private void account(CpuUse use) {
+        Sample sample = tracker.latest();
+        if (sample == null) {
+            cpu = CpuShare.UNKNOWN;
+            weight = new VmWeight();
+            return true;
+        }
+        CpuUse use = sample.cpu();
         cpu = use.share();
         if (Double.isFinite(use.runNanos() + use.delayNanos())) {
             weight.observe((long) use.runNanos(), (long) use.delayNanos(), use.vcpuSeconds());
         }
-        usualUsageRatio = learner.findings().assessment().causes().stream()
-                .filter(cause -> cause.metric().equals(Feature.CPU_USAGE_RATIO.metric()))
-                .mapToDouble(Cause::usual)
-                .findFirst()
-                .orElse(Double.NaN);
+        for (Cause cause : tracker.machine().findings().assessment().causes()) {
+            usualUsageRatio = cause.metric().equals(Feature.CPU_USAGE_RATIO.metric()) ? cause.usual() : usualUsageRatio;
+        }
+        return true;
     }
 }

@@ -4,11 +4,12 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import io.virtdrift.model.BadInputException;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.Report;
-import io.virtdrift.serve.http.Workers;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.report.Report;
+import io.virtdrift.serve.http.ExchangeThreads;
+import io.virtdrift.serve.metrics.Exposition;
 import io.virtdrift.serve.security.Gate;
+import io.virtdrift.support.BadInputException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -30,9 +31,9 @@ public final class WebServer implements AutoCloseable {
     private static final Map<String, String> SERVER_PROPERTIES = Map.of(
             // Without it, a small reply on a kept connection waits 40 ms for an acknowledgement.
             "sun.net.httpserver.nodelay", "true",
-            // Seconds. It ends connections that never send a byte; Workers ends the others sooner.
+            // Seconds. It ends connections that never send a byte; ExchangeThreads ends the others sooner.
             "sun.net.httpserver.maxReqTime", "15",
-            // Seconds. Workers has ended the exchange by then; this makes the server forget its connection.
+            // Seconds. ExchangeThreads has ended the exchange by then; this makes the server forget its connection.
             "sun.net.httpserver.maxRspTime", "45",
             // Seconds. Longer than a slow scrape interval, which spares a TLS handshake for each scrape.
             "sun.net.httpserver.idleInterval", "150",
@@ -41,7 +42,8 @@ public final class WebServer implements AutoCloseable {
             "jdk.httpserver.maxConnections", "1024");
 
     private final HttpServer server;
-    private final Workers workers;
+    private final ExchangeThreads workers;
+    private final Exposition exposition;
     private final Routes routes;
     private final @Nullable Gate gate;
     private final AtomicBoolean failureLogged = new AtomicBoolean();
@@ -52,20 +54,23 @@ public final class WebServer implements AutoCloseable {
             @Nullable Path webConfigFile,
             boolean libvirtMetrics) {}
 
-    private WebServer(Options options, Supplier<Report> reports, Supplier<Moment> clock, Workers.Limits limits) {
+    private WebServer(
+            Options options, Supplier<Report> reports, Supplier<Moment> clock, ExchangeThreads.Limits limits) {
         Path webFile = options.webConfigFile();
         this.gate = webFile == null ? null : new Gate(webFile, clock);
-        this.routes = new Routes(options, reports, clock);
+        this.exposition = new Exposition(options.libvirtMetrics(), reports);
+        this.routes = new Routes(options, exposition, reports, clock);
         this.server = listen(options.address(), gate == null ? Optional.empty() : gate.tls());
-        this.workers = new Workers(limits);
+        this.workers = new ExchangeThreads(limits);
     }
 
     /** Throws {@link BadInputException} if the address cannot be had or the web file cannot be obeyed. */
     public static WebServer start(Options options, Supplier<Report> reports, Supplier<Moment> clock) {
-        return start(options, reports, clock, Workers.Limits.USUAL);
+        return start(options, reports, clock, ExchangeThreads.Limits.USUAL);
     }
 
-    static WebServer start(Options options, Supplier<Report> reports, Supplier<Moment> clock, Workers.Limits limits) {
+    static WebServer start(
+            Options options, Supplier<Report> reports, Supplier<Moment> clock, ExchangeThreads.Limits limits) {
         WebServer web = new WebServer(options, reports, clock, limits);
         web.server.setExecutor(web.workers);
         web.server.createContext("/", web::answer);
@@ -92,6 +97,7 @@ public final class WebServer implements AutoCloseable {
         // First, since closing a TLS connection waits for any thread that is writing to it.
         workers.close();
         server.stop(0);
+        exposition.close();
     }
 
     /** After an exception the server drops the connection, so a client never takes half a page for a whole one. */

@@ -1,8 +1,8 @@
 package io.virtdrift.bench;
 
-import io.virtdrift.app.trace.TraceOptions;
-import io.virtdrift.burst.BurstDetector;
-import io.virtdrift.burst.KnownBursts;
+import io.virtdrift.cli.trace.TraceOptions;
+import io.virtdrift.detect.burst.BurstDetector;
+import io.virtdrift.detect.burst.KnownBursts;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package io.virtdrift.bench;
 
 import static org.awaitility.Awaitility.await;
 
-import io.virtdrift.collect.prometheus.Credentials;
-import io.virtdrift.model.Endpoint;
+import io.virtdrift.client.Credentials;
+import io.virtdrift.client.Endpoint;
 import io.virtdrift.testing.Certificates;
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.DaemonProcess;
@@ -26,7 +26,7 @@ record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credenti
 
     static DemoDaemon around(DaemonProcess process) {
         Endpoint endpoint = Endpoint.plain(URI.create(process.url("")), Duration.ofSeconds(30));
-        return new DemoDaemon(process, endpoint, new Credentials(endpoint));
+        return new DemoDaemon(process, endpoint, new Credentials(endpoint, null));
     }
 
     static DemoDaemon secured(int vms, Path dir) throws IOException {
@@ -52,7 +52,7 @@ record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credenti
                 authority.authorityFile(),
                 null,
                 null);
-        DemoDaemon daemon = new DemoDaemon(new DaemonProcess(child, port), endpoint, new Credentials(endpoint));
+        DemoDaemon daemon = new DemoDaemon(new DaemonProcess(child, port), endpoint, new Credentials(endpoint, null));
         await().atMost(Duration.ofSeconds(90)).ignoreExceptions().until(() -> daemon.fetch("/metrics", false) > 0);
         return daemon;
     }

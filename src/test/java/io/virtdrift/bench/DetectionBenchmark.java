@@ -2,10 +2,10 @@ package io.virtdrift.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.virtdrift.app.terminal.TextTable;
 import io.virtdrift.bench.detection.Accuracy;
 import io.virtdrift.bench.detection.Contestant;
 import io.virtdrift.bench.detection.Series;
+import io.virtdrift.cli.terminal.TextTable;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.virtdrift.bench;
 
-import io.virtdrift.collect.simulated.SimulatedHost;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.VmInfo;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.VmInfo;
+import io.virtdrift.source.demo.SimulatedHost;
 import io.virtdrift.testing.Backfill;
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.PrometheusServer;

@@ -2,10 +2,10 @@ package io.virtdrift.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.virtdrift.anomaly.Detector;
-import io.virtdrift.app.terminal.CsvOutput;
-import io.virtdrift.model.Feature;
-import io.virtdrift.model.Unit;
+import io.virtdrift.cli.terminal.CsvOutput;
+import io.virtdrift.detect.Detector;
+import io.virtdrift.sample.Feature;
+import io.virtdrift.sample.Unit;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -8,13 +8,11 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Scrapes real daemon processes, and stock simpleclient with the same series. Arguments: the number of rounds (100), and the
+ * Scrapes real daemon processes. Arguments: the number of rounds (100), and the
  * seconds between them (1, so that each scrape meets a new report).
  */
 public final class ScrapesBenchmark {
     private static final int WARM_UP_ROUNDS = 5;
-    /** The peer is slow enough to stretch the run, so it is scraped in fewer rounds. */
-    private static final int PEER_EVERY = 5;
 
     private ScrapesBenchmark() {}
 
@@ -22,22 +20,21 @@ public final class ScrapesBenchmark {
         private final String title;
         private final DemoDaemon daemon;
         private final boolean gzip;
-        private final int every;
+
         private final Timings latency = new Timings();
         private final Timings cpu = new Timings();
         private long bytes;
 
-        Target(String title, DemoDaemon daemon, boolean gzip, int every) {
+        Target(String title, DemoDaemon daemon, boolean gzip) {
             this.title = title;
             this.daemon = daemon;
             this.gzip = gzip;
-            this.every = every;
         }
 
         void scrape(int round) throws Exception {
             if (round < 0) {
                 daemon.fetch("/metrics", gzip);
-            } else if (round % every == 0) {
+            } else {
                 double before = Footprint.cpuMillis(daemon.pid());
                 bytes = latency.time(() -> daemon.fetch("/metrics", gzip));
                 cpu.add(Math.round(1e6 * (Footprint.cpuMillis(daemon.pid()) - before)));
@@ -69,14 +66,9 @@ public final class ScrapesBenchmark {
                 Path dir =
                         Files.createTempDirectory(Path.of("target"), "scrapes").toAbsolutePath();
                 DemoDaemon daemon = DemoDaemon.plain(vms, dir);
-                targets.add(new Target(vms + " VMs, gzip", daemon, true, 1));
-                targets.add(new Target(vms + " VMs, plain", daemon, false, 1));
-                targets.add(new Target(vms + " VMs, gzip, TLS and a password", DemoDaemon.secured(vms, dir), true, 1));
-                targets.add(new Target(
-                        vms + " VMs, gzip, stock simpleclient",
-                        DemoDaemon.around(StockExporter.start(vms)),
-                        true,
-                        PEER_EVERY));
+                targets.add(new Target(vms + " VMs, gzip", daemon, true));
+                targets.add(new Target(vms + " VMs, plain", daemon, false));
+                targets.add(new Target(vms + " VMs, gzip, TLS and a password", DemoDaemon.secured(vms, dir), true));
             }
             for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
                 long start = System.nanoTime();

@@ -1,6 +1,6 @@
 package io.virtdrift.bench;
 
-import io.virtdrift.anomaly.Situation;
+import io.virtdrift.detect.Situation;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.virtdrift.monitoring.AlertPath.Alert;
 import io.virtdrift.monitoring.AlertPath.Notification;
 import io.virtdrift.monitoring.ScriptedHost.Page;
+import io.virtdrift.report.Condition;
 import io.virtdrift.testing.DaemonProcess;
 import io.virtdrift.testing.Guest;
 import io.virtdrift.testing.Http;
@@ -145,24 +146,28 @@ final class NotificationsIT {
     private static void afflict(Event event, Page page, int vm) {
         switch (event) {
             case MANY_ANOMALIES, ONE_FAULT_ACCEPTED -> {
-                page.vm(vm, "virtdrift_anomalous", 1);
+                page.condition(vm, Condition.Kind.ANOMALOUS);
                 page.host("virtdrift_host_anomalous", 1);
             }
             case STORAGE_FAILS -> {
                 if (vm < 6) {
                     page.state(vm, "paused", "io_error", "paused");
+                    page.condition(vm, Condition.Kind.IO_ERROR);
                 } else {
-                    page.vm(vm, "virtdrift_anomalous", 1);
+                    page.condition(vm, Condition.Kind.ANOMALOUS);
                 }
             }
             case CPUS_OVERLOADED, ONE_VM_STARVED -> {
-                page.vm(vm, "virtdrift_anomalous", 1);
+                page.condition(vm, Condition.Kind.ANOMALOUS);
                 page.vm(vm, "virtdrift_cpu_steal_ratio", 0.5);
                 page.vm(19, "virtdrift_steal_suspect_ratio", 1);
+                page.condition(vm, Condition.Kind.STARVED);
+                page.condition(19, Condition.Kind.SUSPECT);
             }
             case LIBVIRT_STOPS -> {
                 page.host("virtdrift_libvirt_up", 0);
                 page.state(vm, "running", "booted", "unobservable");
+                page.condition(vm, Condition.Kind.UNOBSERVABLE);
             }
             case NOTHING -> {}
         }

@@ -3,6 +3,7 @@ package io.virtdrift.monitoring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
+import io.virtdrift.report.Condition;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -35,6 +36,13 @@ final class ScriptedHost implements AutoCloseable {
 
         void vm(int vm, String metric, double value) {
             values.put("%s{domain=\"vm%d\"}".formatted(metric, vm), value);
+        }
+
+        void condition(int vm, Condition.Kind kind) {
+            values.put(
+                    "virtdrift_condition_info{domain=\"vm%d\",kind=\"%s\",severity=\"%s\"}"
+                            .formatted(vm, kind.label(), kind.severity().label()),
+                    1.0);
         }
 
         void state(int vm, String state, String reason, String watch) {

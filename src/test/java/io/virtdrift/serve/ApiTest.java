@@ -7,16 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.virtdrift.model.CpuShare;
-import io.virtdrift.model.Episode;
-import io.virtdrift.model.Findings;
-import io.virtdrift.model.History;
-import io.virtdrift.model.JobReading;
-import io.virtdrift.model.MapView;
-import io.virtdrift.model.Suspect;
-import io.virtdrift.model.VmDefinition;
-import io.virtdrift.model.VmInfo;
-import io.virtdrift.model.Watch;
+import io.virtdrift.detect.MapView;
+import io.virtdrift.reading.JobReading;
+import io.virtdrift.reading.VmDefinition;
+import io.virtdrift.reading.VmInfo;
+import io.virtdrift.report.Episode;
+import io.virtdrift.report.Findings;
+import io.virtdrift.report.History;
+import io.virtdrift.report.Identity;
+import io.virtdrift.report.Suspect;
+import io.virtdrift.sample.CpuShare;
+import io.virtdrift.sample.Watch;
 import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Reports;
 import java.io.IOException;
@@ -25,7 +26,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -70,7 +73,7 @@ class ApiTest {
                 vm("odder").assessed(Reports.SLOW_DISK),
                 vm("starved").with(vm -> {
                     vm.share = new CpuShare(0.5, 0.5, 0);
-                    vm.suspects = List.of(new Suspect(vm("hog").uuid(), "hog", 0.8, 1, 0.1));
+                    vm.suspects = List.of(new Suspect(new Identity(vm("hog").uuid(), "hog", "build-1"), 0.8, 1, 0.1));
                 }),
                 vm("leaking").assessed(Reports.assessment(4, true, 600)),
                 paused("panicked", 10),
@@ -187,10 +190,10 @@ class ApiTest {
     @Test
     void theManualNamesEveryField() throws IOException {
         served.publish(Reports.of(vm("db").assessed(Reports.SLOW_DISK)
-                .with(vm -> vm.suspects = List.of(new Suspect(vm.uuid(), "hog", 1, 1, 0)))));
+                .with(vm -> vm.suspects = List.of(new Suspect(Reports.identity("hog"), 1, 1, 0)))));
         String manual = Files.readString(Path.of("docs/api.md"));
 
-        for (String path : List.of("vms", "vms/db", "host", "hints")) {
+        for (String path : List.of("vms", "vms/db", "host", "hints", "episodes")) {
             assertThat(Pattern.compile("\"(\\w+)\":")
                             .matcher(served.json("/api/v1/" + path).toString())
                             .results())
@@ -214,9 +217,10 @@ class ApiTest {
 
     private static Reports.Vm accepted(String name, Duration ago) {
         long endMillis = Reports.NOW.epochMillis() - ago.toMillis();
-        Episode episode = new Episode(endMillis - 7_200_000, endMillis, Episode.Outcome.ACCEPTED, Reports.SLOW_DISK);
-        return vm(name).with(vm ->
-                vm.findings = new Findings(Reports.QUIET, History.EMPTY, MapView.EMPTY, List.of(episode)));
+        Episode episode = Reports.episode(
+                Reports.identity(name), endMillis - 7_200_000, endMillis, Episode.Outcome.ACCEPTED, Reports.SLOW_DISK);
+        return vm(name).with(
+                        vm -> vm.findings = new Findings(Reports.QUIET, History.EMPTY, MapView.EMPTY, episode, 1, 1));
     }
 
     private static String inOneLine(JsonElement vm) {
@@ -228,5 +232,50 @@ class ApiTest {
     private static String field(JsonElement object, String name) {
         JsonElement value = object.getAsJsonObject().get(name);
         return value.isJsonPrimitive() ? value.getAsString() : value.toString();
+    }
+
+    @Test
+    void episodesAreFoundByVmAndTimeAlsoOfVmsThatAreGone() {
+        Episode older = Reports.episode(
+                new Identity(new UUID(1, 1), "instance-1", "a b&c"),
+                1_000_000,
+                2_000_000,
+                Episode.Outcome.RECOVERED,
+                Reports.SLOW_DISK);
+        Episode newer = Reports.episode(
+                Reports.identity("web"), 5_000_000, 6_000_000, Episode.Outcome.INTERRUPTED, Reports.SLOW_DISK);
+        served.publish(Reports.withEpisodes(Reports.of(vm("web").inactive()), List.of(newer, older)));
+
+        assertThat(List.of(
+                        "",
+                        "vm=&since=&until=",
+                        "vm=a+b%26c",
+                        "vm=" + new UUID(1, 1),
+                        "vm=nobody",
+                        "since=2000",
+                        "since=2001",
+                        "until=1970-01-01T01:00:00%2B00:00"))
+                .map(query -> served.json("/api/v1/episodes?" + query).getAsJsonArray("episodes").asList().stream()
+                        .map(episode -> field(episode, "name"))
+                        .collect(Collectors.joining(" ")))
+                .containsExactly(
+                        "web instance-1",
+                        "web instance-1",
+                        "instance-1",
+                        "instance-1",
+                        "",
+                        "web instance-1",
+                        "web",
+                        "instance-1");
+        assertThat(served.json("/api/v1/vms/web").getAsJsonArray("episodes"))
+                .as("of a VM that is off")
+                .hasSize(1);
+        assertThat(served.json("/api/v1/episodes/" + older.id())
+                        .getAsJsonObject("history")
+                        .get("score"))
+                .hasToString("[9]");
+        assertThat(List.of("?since=yesterday", "?domain=web", "/1"))
+                .map(rest -> Http.get(served.url("/api/v1/episodes" + rest)).statusCode())
+                .containsExactly(400, 400, 404);
     }
 }

@@ -2,9 +2,9 @@ package io.virtdrift.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.virtdrift.support.tls.Pem;
+import io.virtdrift.support.tls.Tls;
 import io.virtdrift.testing.Certificates;
-import io.virtdrift.tls.Pem;
-import io.virtdrift.tls.Tls;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.Report;
-import io.virtdrift.serve.http.Workers;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.report.Report;
+import io.virtdrift.serve.http.ExchangeThreads;
 import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Reports;
 import java.net.InetAddress;
@@ -21,19 +21,27 @@ public final class Served implements AutoCloseable {
     private final AtomicReference<Moment> clock = new AtomicReference<>(Reports.NOW);
     private final WebServer server;
 
-    Served(Report first, Path webFile, Workers.Limits limits) {
+    Served(Report first, Path webFile, ExchangeThreads.Limits limits) {
+        this(first, webFile, limits, true);
+    }
+
+    private Served(Report first, Path webFile, ExchangeThreads.Limits limits, boolean libvirtMetrics) {
         report = new AtomicReference<>(first);
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         server = WebServer.start(
-                new WebServer.Options(address, "/metrics", webFile, true), report::get, clock::get, limits);
+                new WebServer.Options(address, "/metrics", webFile, libvirtMetrics), report::get, clock::get, limits);
     }
 
     public static Served plain(Report report) {
         return behind(null, report);
     }
 
+    public static Served plain(Report report, boolean libvirtMetrics) {
+        return new Served(report, null, ExchangeThreads.Limits.USUAL, libvirtMetrics);
+    }
+
     public static Served behind(Path webFile, Report report) {
-        return new Served(report, webFile, Workers.Limits.USUAL);
+        return new Served(report, webFile, ExchangeThreads.Limits.USUAL);
     }
 
     public void publish(Report next) {

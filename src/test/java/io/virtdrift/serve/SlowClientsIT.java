@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.virtdrift.model.Report;
-import io.virtdrift.serve.http.Workers;
+import io.virtdrift.report.Report;
+import io.virtdrift.serve.http.ExchangeThreads;
 import io.virtdrift.testing.Certificates;
 import io.virtdrift.testing.Reports;
 import java.io.ByteArrayOutputStream;
@@ -59,7 +59,7 @@ class SlowClientsIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void scrapesGoOnBesideFiftyHalfRequestsAndFiftyClientsThatNeverRead(boolean tls) throws Exception {
-        start(tls, new Workers.Limits(Workers.Limits.USUAL.exchanges(), LONG, LONG));
+        start(tls, new ExchangeThreads.Limits(ExchangeThreads.Limits.USUAL.exchanges(), LONG, LONG));
         for (int client = 0; client < 50; client++) {
             send(HALF_REQUEST);
         }
@@ -75,7 +75,7 @@ class SlowClientsIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void pastTheLimitTheOldestMakesRoom(boolean tls) throws Exception {
-        start(tls, new Workers.Limits(4, LONG, LONG));
+        start(tls, new ExchangeThreads.Limits(4, LONG, LONG));
         Socket oldest = send(WHOLE_REQUEST);
         oldest.getInputStream().read();
         for (int client = 0; client < 3; client++) {
@@ -83,13 +83,13 @@ class SlowClientsIT {
         }
 
         assertThat(scrape()).isEqualTo(200);
-        assertThat(restOf(oldest)).doesNotContain("virtdrift_models_damaged_total");
+        assertCutShort(restOf(oldest));
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aClientThatDawdlesIsDroppedAtItsDeadline(boolean tls) throws Exception {
-        start(tls, new Workers.Limits(100, Duration.ofSeconds(2), Duration.ofSeconds(1)));
+        start(tls, new ExchangeThreads.Limits(100, Duration.ofSeconds(2), Duration.ofSeconds(1)));
         Socket neverReads = send(WHOLE_REQUEST);
         neverReads.getInputStream().read();
         Socket halfBody = send(HALF_REQUEST + "alhost\r\nContent-Length: 10\r\n\r\nhalf");
@@ -97,13 +97,13 @@ class SlowClientsIT {
 
         assertThat(restOf(halfRequest)).isEmpty();
         assertThat(restOf(halfBody)).isEmpty();
-        assertThat(restOf(neverReads)).doesNotContain("virtdrift_models_damaged_total");
+        assertCutShort(restOf(neverReads));
         assertThat(Clients.status(scraper, served.url("/-/healthy"))).isEqualTo(200);
     }
 
     @Test
     void clientsThatHangUpAreNotCountedAgainstTheLimitOfConnections() throws Exception {
-        start(false, Workers.Limits.USUAL);
+        start(false, ExchangeThreads.Limits.USUAL);
         served.publish(Reports.of(Reports.vm("web")));
         for (String request : List.of(HALF_REQUEST, WHOLE_REQUEST, WHOLE_REQUEST.replace("/metrics", "/api/v1/vms"))) {
             for (int client = 0; client < 1100; client++) {
@@ -118,7 +118,7 @@ class SlowClientsIT {
         await().atMost(Duration.ofSeconds(10)).ignoreExceptions().until(() -> scrape() == 200);
     }
 
-    private void start(boolean tls, Workers.Limits limits) throws IOException {
+    private void start(boolean tls, ExchangeThreads.Limits limits) throws IOException {
         Path webFile = null;
         if (tls) {
             Certificates authority = new Certificates(dir, "ca");
@@ -129,6 +129,11 @@ class SlowClientsIT {
             scraper = Clients.trusting(authority, null);
         }
         served = new Served(LARGE, webFile, limits);
+    }
+
+    private static void assertCutShort(String answer) {
+        assertThat(answer.length())
+                .isLessThan(Integer.parseInt(answer.replaceFirst("(?si).*?content-length: (\\d+).*", "$1")));
     }
 
     private int scrape() throws Exception {

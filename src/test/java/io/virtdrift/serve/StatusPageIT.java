@@ -3,13 +3,13 @@ package io.virtdrift.serve;
 import static io.virtdrift.testing.Reports.vm;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.virtdrift.model.BurstState;
-import io.virtdrift.model.CpuShare;
-import io.virtdrift.model.Findings;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.Suspect;
-import io.virtdrift.model.VmDefinition;
-import io.virtdrift.model.Watch;
+import io.virtdrift.detect.burst.BurstState;
+import io.virtdrift.reading.VmDefinition;
+import io.virtdrift.report.Findings;
+import io.virtdrift.report.Report;
+import io.virtdrift.report.Suspect;
+import io.virtdrift.sample.CpuShare;
+import io.virtdrift.sample.Watch;
 import io.virtdrift.testing.Browser;
 import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Reports;
@@ -34,7 +34,7 @@ class StatusPageIT {
             vm("db").assessed(Reports.SLOW_DISK).with(vm -> {
                 vm.share = new CpuShare(0.5, 0.2, 0);
                 vm.weightRatio = 0.8;
-                vm.suspects = List.of(new Suspect(vm(HTML).uuid(), HTML, 1, 0.95, 0.1));
+                vm.suspects = List.of(new Suspect(Reports.identity(HTML), 1, 0.95, 0.1));
             }),
             vm("new").with(vm -> {
                 vm.watch = Watch.WARMING_UP;

@@ -5,11 +5,12 @@ import static io.virtdrift.serve.Clients.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.virtdrift.model.BadInputException;
-import io.virtdrift.model.BurstState;
-import io.virtdrift.model.Findings;
-import io.virtdrift.model.HostReport;
-import io.virtdrift.model.Report;
+import io.virtdrift.detect.burst.BurstState;
+import io.virtdrift.report.Condition;
+import io.virtdrift.report.Findings;
+import io.virtdrift.report.HostReport;
+import io.virtdrift.report.Report;
+import io.virtdrift.support.BadInputException;
 import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Reports;
 import io.virtdrift.testing.Scrape;
@@ -133,7 +134,9 @@ class WebServerTest {
     @Test
     void isHealthyButNotReadyBeforeTheFirstReading() {
         served.publish(Reports.withHost(
-                REPORT, true, new HostReport(0, Double.NaN, Double.NaN, List.of(), Findings.NONE, BurstState.NONE)));
+                REPORT,
+                true,
+                new HostReport(0, Double.NaN, Double.NaN, List.of(), Findings.NONE, BurstState.NONE, Condition.NONE)));
 
         assertThat(probe("healthy")).isEqualTo("200 Healthy.");
         assertThat(probe("ready")).startsWith("503 Not ready");
@@ -179,7 +182,7 @@ class WebServerTest {
 
     @Test
     void aFaultNeverPassesForAWholePage() {
-        served.publish(Reports.of(Reports.vm("web").with(vm -> vm.burst = null)));
+        served.publish(Reports.of(Reports.vm("web").with(vm -> vm.nova = null)));
 
         assertThatThrownBy(() -> Http.get(served.url("/api/v1/vms"))).isInstanceOf(UncheckedIOException.class);
         assertThat(probe("healthy")).startsWith("200");

@@ -1,11 +1,11 @@
 package io.virtdrift.testing;
 
-import io.virtdrift.model.CpuReading;
-import io.virtdrift.model.DiskCounters;
-import io.virtdrift.model.MemoryReading;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.NetworkReading;
-import io.virtdrift.model.VmReading;
+import io.virtdrift.reading.CpuReading;
+import io.virtdrift.reading.DiskCounters;
+import io.virtdrift.reading.MemoryReading;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.NetworkReading;
+import io.virtdrift.reading.VmReading;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -84,6 +84,8 @@ public final class Backfill {
                         memory.guest().usableBytes(),
                         "major_fault_total",
                         memory.guest().majorFaults(),
+                        "minor_fault_total",
+                        memory.guest().minorFaults(),
                         "last_update_timestamp_seconds",
                         memory.lastUpdateEpochSeconds())
                 .forEach((name, value) -> put("memory_stats_" + name, labels, at, busy ? 0 : value.doubleValue()));

@@ -1,6 +1,6 @@
 package io.virtdrift.testing;
 
-import io.virtdrift.app.Main;
+import io.virtdrift.cli.Main;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;

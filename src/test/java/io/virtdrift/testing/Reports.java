@@ -2,40 +2,43 @@ package io.virtdrift.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.virtdrift.model.Affinity;
-import io.virtdrift.model.AgentStatus;
-import io.virtdrift.model.Assessment;
-import io.virtdrift.model.Backend;
-import io.virtdrift.model.BurstState;
-import io.virtdrift.model.Cause;
-import io.virtdrift.model.CollectorStatus;
-import io.virtdrift.model.CpuReading;
-import io.virtdrift.model.CpuShare;
-import io.virtdrift.model.DiskCounters;
-import io.virtdrift.model.Episode;
-import io.virtdrift.model.Findings;
-import io.virtdrift.model.Hints;
-import io.virtdrift.model.History;
-import io.virtdrift.model.HostMemory;
-import io.virtdrift.model.HostReport;
-import io.virtdrift.model.JobReading;
-import io.virtdrift.model.Limit;
-import io.virtdrift.model.MapView;
-import io.virtdrift.model.MemoryReading;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.NetworkReading;
-import io.virtdrift.model.PoolReading;
-import io.virtdrift.model.PressureReading;
-import io.virtdrift.model.QemuReading;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.Silence;
-import io.virtdrift.model.Suspect;
-import io.virtdrift.model.VmDefinition;
-import io.virtdrift.model.VmEvents;
-import io.virtdrift.model.VmInfo;
-import io.virtdrift.model.VmReading;
-import io.virtdrift.model.VmReport;
-import io.virtdrift.model.Watch;
+import io.virtdrift.detect.Assessment;
+import io.virtdrift.detect.Cause;
+import io.virtdrift.detect.MapView;
+import io.virtdrift.detect.burst.BurstState;
+import io.virtdrift.incident.Conditions;
+import io.virtdrift.reading.Affinity;
+import io.virtdrift.reading.Backend;
+import io.virtdrift.reading.CollectorStatus;
+import io.virtdrift.reading.CpuReading;
+import io.virtdrift.reading.DiskCounters;
+import io.virtdrift.reading.HostMemory;
+import io.virtdrift.reading.JobReading;
+import io.virtdrift.reading.Limit;
+import io.virtdrift.reading.MemoryReading;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.NetworkReading;
+import io.virtdrift.reading.PoolReading;
+import io.virtdrift.reading.PressureReading;
+import io.virtdrift.reading.QemuReading;
+import io.virtdrift.reading.Silence;
+import io.virtdrift.reading.VmDefinition;
+import io.virtdrift.reading.VmEvents;
+import io.virtdrift.reading.VmInfo;
+import io.virtdrift.reading.VmReading;
+import io.virtdrift.report.AgentStatus;
+import io.virtdrift.report.Condition;
+import io.virtdrift.report.Episode;
+import io.virtdrift.report.Findings;
+import io.virtdrift.report.Hints;
+import io.virtdrift.report.History;
+import io.virtdrift.report.HostReport;
+import io.virtdrift.report.Identity;
+import io.virtdrift.report.Report;
+import io.virtdrift.report.Suspect;
+import io.virtdrift.report.VmReport;
+import io.virtdrift.sample.CpuShare;
+import io.virtdrift.sample.Watch;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -64,21 +67,63 @@ public final class Reports {
                 new Cause("cpu_usage_ratio", 0.5, 0.25, 0.25),
                 new Cause("network_packets_per_second", 100, 98.5, 0.125),
                 new Cause("memory_used_ratio", Double.NaN, Double.NaN, 0));
-        return new Assessment(true, 1, score, 3, anomalous, causes, secondsUntilMemoryFull, 5760, 4, 1, 27);
+        return new Assessment(true, 1, score, 3, anomalous, causes, secondsUntilMemoryFull, 5760, 27);
     }
 
     /** An hour of quiet samples, of which the last twenty are {@code latest}. */
     public static Findings findings(Assessment latest) {
         History history = History.EMPTY;
         for (int age = History.CAPACITY - 1; age >= 0; age--) {
-            history = history.plus(NOW.plusSeconds(-15.0 * age), age < 20 ? latest : QUIET, age / 4 == 25);
+            Assessment then = age < 20 ? latest : QUIET;
+            history = history.plus(
+                    NOW.epochMillis() / 1000 - 15L * age,
+                    then.score(),
+                    then.threshold(),
+                    then.anomalous(),
+                    age / 4 == 25,
+                    then.neuron());
         }
         float[] visits = new float[MAP_SIDE * MAP_SIDE];
         visits[QUIET.neuron()] = 1;
-        List<Episode> episodes = latest.anomalous()
-                ? List.of(new Episode(NOW.epochMillis() - 300_000, NOW.epochMillis(), Episode.Outcome.ONGOING, latest))
-                : List.of();
-        return new Findings(latest, history, new MapView(MAP_SIDE, visits), episodes);
+        Episode ongoing = latest.anomalous()
+                ? episode(
+                        identity("host"),
+                        NOW.epochMillis() - 300_000,
+                        NOW.epochMillis(),
+                        Episode.Outcome.ONGOING,
+                        latest)
+                : null;
+        return new Findings(latest, history, new MapView(MAP_SIDE, visits), ongoing, 4, 1);
+    }
+
+    public static Identity identity(String name) {
+        return new Identity(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)), name, name);
+    }
+
+    public static Episode episode(
+            Identity machine, long startMillis, long endMillis, Episode.Outcome outcome, Assessment worst) {
+        return new Episode(
+                Episode.idOf(machine.uuid(), startMillis),
+                machine,
+                startMillis,
+                endMillis,
+                outcome,
+                Episode.Peak.of(worst),
+                List.of(new Suspect(identity("hog"), 0.75, 1, 0.125)),
+                History.EMPTY.plus(startMillis / 1000, worst.score(), worst.threshold(), true, false, 3));
+    }
+
+    public static Report withEpisodes(Report report, List<Episode> episodes) {
+        return new Report(
+                report.at(),
+                report.agent(),
+                report.libvirtUp(),
+                report.vms(),
+                report.pools(),
+                report.host(),
+                report.hints(),
+                report.collectors(),
+                episodes);
     }
 
     public static Vm vm(String name) {
@@ -92,7 +137,8 @@ public final class Reports {
     public static Report at(Moment at, List<VmReport> vms) {
         return new Report(
                 at,
-                new AgentStatus("1.2.3", "compute-7", false, NOW.plusSeconds(-86_400), 15, 900, false, 0, 0, 12.5),
+                new AgentStatus(
+                        "1.2.3", "compute-7", false, NOW.plusSeconds(-86_400), 15, 900, AgentStatus.State.SOUND, 12.5),
                 true,
                 vms,
                 List.of(new PoolReading(
@@ -105,9 +151,19 @@ public final class Reports {
                                 new HostMemory(HostMemory.ORDINARY, 64 * GIB, 24 * GIB, 30 * GIB),
                                 new HostMemory(GIB, 128 * GIB, 32 * GIB, 96 * GIB)),
                         Vm.QUIET_FINDINGS,
-                        CALM),
+                        CALM,
+                        Condition.NONE),
                 new Hints(9, 3, CALM, false, new Hints.Fleet(true, 16, 12, 0.5, 0.125), 0.875, true),
-                List.of(new CollectorStatus(CollectorStatus.DOMAINS, true, at.plusSeconds(-3), "")));
+                List.of(new CollectorStatus(CollectorStatus.DOMAINS, true, at.plusSeconds(-3), "")),
+                vms.stream()
+                        .flatMap(vm -> vm.findings().ongoing().stream()
+                                .map(one -> episode(
+                                        Identity.of(vm.reading().definition()),
+                                        one.startEpochMillis(),
+                                        one.endEpochMillis(),
+                                        one.outcome(),
+                                        vm.findings().assessment())))
+                        .toList());
     }
 
     public static Report withHost(Report report, boolean libvirtUp, HostReport host) {
@@ -119,11 +175,12 @@ public final class Reports {
                 report.pools(),
                 host,
                 report.hints(),
-                report.collectors());
+                report.collectors(),
+                report.episodes());
     }
 
     public static Report simulated(Report report) {
-        AgentStatus agent = new AgentStatus("1.2.3", "demo", true, NOW, 15, 900, false, 0, 0, 0);
+        AgentStatus agent = new AgentStatus("1.2.3", "demo", true, NOW, 15, 900, AgentStatus.State.SOUND, 0);
         return new Report(
                 report.at(),
                 agent,
@@ -132,7 +189,8 @@ public final class Reports {
                 report.pools(),
                 report.host(),
                 report.hints(),
-                report.collectors());
+                report.collectors(),
+                report.episodes());
     }
 
     /** A running, quiet VM in which every figure is known and no two counters are equal, until a test changes a field. */
@@ -241,7 +299,7 @@ public final class Reports {
                     Affinity.ANYWHERE,
                     VmEvents.NONE,
                     timedOut ? Silence.QEMU : Silence.NONE);
-            return new VmReport(
+            VmReport report = new VmReport(
                     reading,
                     watch,
                     findings,
@@ -250,7 +308,9 @@ public final class Reports {
                     burst,
                     weightRatio,
                     suspectRatio,
-                    suspects);
+                    suspects,
+                    Condition.NONE);
+            return report.with(new Conditions(false).decide(report, NOW));
         }
     }
 }

@@ -1,8 +1,8 @@
 package io.virtdrift.serve.api;
 
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.Unit;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.report.Report;
+import io.virtdrift.sample.Unit;
 
 /** The daemon's health, as the HTTP status and the one line that a probe gets. */
 public record Health(int status, String line) {
@@ -28,6 +28,10 @@ public record Health(int status, String line) {
         return report.host().cpus() == 0
                 ? new Health(503, "Not ready: the first reading is under way.")
                 : new Health(200, "Ready." + libvirtNote(report));
+    }
+
+    static float ageSeconds(Report report, Moment now) {
+        return (float) Math.max(0, now.secondsSince(report.at()));
     }
 
     public static boolean stalled(Report report, Moment now) {

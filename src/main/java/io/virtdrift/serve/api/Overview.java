@@ -1,46 +1,52 @@
 package io.virtdrift.serve.api;
 
-import io.virtdrift.model.Assessment;
-import io.virtdrift.model.CollectorStatus;
-import io.virtdrift.model.HostReport;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.QemuReading;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.Unit;
-import io.virtdrift.model.VmDefinition;
-import io.virtdrift.model.VmReport;
-import io.virtdrift.model.Watch;
-import java.io.IOException;
+import io.virtdrift.reading.CollectorStatus;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.report.AgentStatus;
+import io.virtdrift.report.Report;
+import io.virtdrift.report.VmReport;
+import io.virtdrift.sample.Unit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /** {@code /api/v1/vms}: the daemon, the host, and every VM in brief, the worst first. */
-public final class Overview {
-    private record Ranked(VmReport vm, Standing standing) {}
+public record Overview(
+        long time,
+        float ageSeconds,
+        boolean simulated,
+        boolean libvirtUp,
+        String hostname,
+        String version,
+        double sampleIntervalSeconds,
+        List<String> problems,
+        HostBrief host,
+        List<VmBrief> vms) {
+    /** Equals keep their order, so that rows do not jump about while nothing is wrong. */
+    private static final Comparator<VmReport> WORST_FIRST = Comparator.comparing(
+                    (VmReport vm) -> vm.conditions().get(0).kind())
+            .thenComparing(Comparator.comparingDouble(Overview::excess).reversed());
 
-    private Overview() {}
-
-    public static void write(Json json, Report report, Moment now) throws IOException {
-        writeFreshness(json, report, now);
-        json.text("hostname", report.agent().hostName());
-        json.text("version", report.agent().version());
-        json.number("sample_interval_seconds", report.agent().sampleIntervalSeconds());
-        json.texts("problems", problems(report, now));
-        json.object("host", host -> writeHost(host, report));
-        DisplayNames names = new DisplayNames(report);
-        List<Ranked> ranking = report.vms().stream()
-                .map(vm -> new Ranked(vm, Standing.of(vm, report.at(), names)))
-                .sorted(Comparator.comparing(Ranked::standing, Standing.WORST_FIRST))
-                .toList();
-        json.objects("vms", ranking, (entry, ranked) -> writeVm(entry, ranked.vm(), ranked.standing()));
+    public static Overview of(Report report, Moment now) {
+        AgentStatus agent = report.agent();
+        return new Overview(
+                report.at().epochMillis() / 1000,
+                Health.ageSeconds(report, now),
+                agent.simulated(),
+                report.libvirtUp(),
+                agent.hostName(),
+                agent.version(),
+                agent.sampleIntervalSeconds(),
+                problems(report, now),
+                HostBrief.of(report),
+                report.vms().stream().sorted(WORST_FIRST).map(VmBrief::of).toList());
     }
 
-    static void writeFreshness(Json json, Report report, Moment now) throws IOException {
-        json.count("time", report.at().epochMillis() / 1000);
-        json.number("age_seconds", Math.max(0, now.secondsSince(report.at())));
-        json.flag("simulated", report.agent().simulated());
-        json.flag("libvirt_up", report.libvirtUp());
+    /** The score as a multiple of its threshold while anomalous, and else 0. */
+    private static double excess(VmReport vm) {
+        double excess =
+                vm.findings().assessment().score() / vm.findings().assessment().threshold();
+        return vm.anomalous() && excess > 0 ? excess : 0;
     }
 
     /** Reasons not to trust the rest. */
@@ -57,60 +63,14 @@ public final class Overview {
                 .map(CollectorStatus::problem)
                 .filter(problem -> !problem.isEmpty())
                 .forEach(problems::add);
-        if (report.agent().savesFailing()) {
+        if (report.agent().state().savesFailing()) {
             problems.add(
                     "Models cannot be saved, so a restart would lose recent learning. Run `virtdrift doctor` for the cause.");
         }
+        if (report.agent().state().unreadFiles() > 0) {
+            problems.add(
+                    "Some saved models or episodes cannot be read, so fresh models stand in. The daemon's log has the cause.");
+        }
         return problems;
-    }
-
-    static void writeHost(Json json, Report report) throws IOException {
-        HostReport host = report.host();
-        json.text("name", report.agent().hostName());
-        writeStanding(json, Standing.of(host, report.at()));
-        writeScore(
-                json, host.findings().assessment(), host.findings().assessment().ready());
-        json.number("cpus", host.cpus() > 0 ? host.cpus() : Double.NaN);
-        json.number("cpu_usage_ratio", host.cpuUsageRatio());
-        json.number("memory_used_ratio", host.memoryUsedRatio());
-        json.flag("bursting", host.burst().bursting());
-    }
-
-    static void writeVm(Json json, VmReport vm, Standing standing) throws IOException {
-        VmDefinition definition = vm.reading().definition();
-        QemuReading qemu = vm.reading().qemu();
-        json.text("name", vm.name());
-        json.text("display_name", definition.displayName());
-        json.text("uuid", vm.uuid().toString());
-        json.text("project", definition.nova().projectName());
-        json.text("state", vm.reading().info().stateName());
-        json.text("reason", vm.reading().info().reasonName());
-        json.text("watch", vm.watch().label());
-        writeStanding(json, standing);
-        writeScore(json, vm.findings().assessment(), vm.watch() == Watch.SCORED);
-        json.number(
-                "last_sample_time",
-                qemu == null ? Double.NaN : Math.floor(qemu.at().epochSeconds()));
-        json.number("cpu_usage_ratio", vm.cpu().usageRatio());
-        json.number("cpu_steal_ratio", vm.cpu().stealRatio());
-        json.flag("bursting", vm.burst().bursting());
-        json.number("weight_ratio", vm.weightRatio());
-    }
-
-    private static void writeStanding(Json json, Standing standing) throws IOException {
-        json.text("severity", standing.first().condition().severity().label());
-        json.objects("conditions", standing.notes(), (entry, note) -> {
-            entry.text("kind", note.condition().label());
-            entry.text("severity", note.condition().severity().label());
-            entry.text("title", note.condition().words());
-            entry.text("text", note.text());
-            entry.number("since", Math.floor(note.sinceEpochSeconds()));
-        });
-    }
-
-    private static void writeScore(Json json, Assessment assessment, boolean scored) throws IOException {
-        json.flag("anomalous", scored && assessment.anomalous());
-        json.number("score", scored ? assessment.score() : Double.NaN);
-        json.number("threshold", scored ? assessment.threshold() : Double.NaN);
     }
 }

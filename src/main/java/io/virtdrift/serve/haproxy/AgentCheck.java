@@ -1,8 +1,8 @@
 package io.virtdrift.serve.haproxy;
 
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.VmReport;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.report.Report;
+import io.virtdrift.report.VmReport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -3,9 +3,9 @@ package io.virtdrift.serve.haproxy;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.virtdrift.model.BadInputException;
-import io.virtdrift.model.Moment;
-import io.virtdrift.model.Report;
+import io.virtdrift.reading.Moment;
+import io.virtdrift.report.Report;
+import io.virtdrift.support.BadInputException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

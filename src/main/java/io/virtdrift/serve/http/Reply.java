@@ -3,12 +3,16 @@ package io.virtdrift.serve.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.Deflater;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** Answers one request. The answer to HEAD has the headers alone. */
@@ -31,33 +35,42 @@ public final class Reply {
         return this;
     }
 
-    public boolean acceptsGzip() {
+    private boolean acceptsGzip() {
         header("Vary", "Accept-Encoding");
         return exchange.getRequestHeaders().getOrDefault("Accept-Encoding", List.of()).stream()
                 .anyMatch(codings -> GZIP.matcher(codings).find());
     }
 
     public void text(int status, String line) throws IOException {
-        bytes(status, "text/plain; charset=utf-8", List.of((line + "\n").getBytes(UTF_8)));
+        bytes(status, "text/plain; charset=utf-8", (line + "\n").getBytes(UTF_8));
     }
 
-    public void bytes(int status, String contentType, List<byte[]> pieces) throws IOException {
-        long length = pieces.stream().mapToLong(piece -> piece.length).sum();
-        sized(status, contentType, length, body -> {
-            // The server copies each write into a buffer twice its size, which it keeps with the connection.
-            OutputStream out = new BufferedOutputStream(body, (int) Math.min(length, WRITE_BYTES));
-            for (byte[] piece : pieces) {
-                for (int from = 0; from < piece.length; from += WRITE_BYTES) {
-                    out.write(piece, from, Math.min(WRITE_BYTES, piece.length - from));
-                }
+    public void bytes(int status, String contentType, byte[] body) throws IOException {
+        if (begin(status, contentType, body.length)) {
+            send(new ByteArrayInputStream(body));
+        }
+    }
+
+    /** Sends it as it is to a client that takes gzip, and unpacks it on the way to any other. */
+    public void gzipped(String contentType, byte[] gzip) throws IOException {
+        if (acceptsGzip()) {
+            header("Content-Encoding", "gzip").bytes(200, contentType, gzip);
+            return;
+        }
+        // A gzip stream ends with the length of its content.
+        int length = ByteBuffer.wrap(gzip).order(ByteOrder.LITTLE_ENDIAN).getInt(gzip.length - Integer.BYTES);
+        if (begin(200, contentType, length == 0 ? -1 : length)) {
+            try (InputStream plain = new GZIPInputStream(new ByteArrayInputStream(gzip), WRITE_BYTES)) {
+                send(plain);
             }
-            out.flush();
-        });
+        }
     }
 
-    public void sized(int status, String contentType, long length, Body body) throws IOException {
-        if (begin(status, contentType, length)) {
-            body.writeTo(exchange.getResponseBody());
+    /** In pieces, because the server copies each write into a buffer twice its size, which it keeps with the connection. */
+    private void send(InputStream body) throws IOException {
+        byte[] piece = new byte[WRITE_BYTES];
+        for (int count = body.read(piece); count >= 0; count = body.read(piece)) {
+            exchange.getResponseBody().write(piece, 0, count);
         }
     }
 

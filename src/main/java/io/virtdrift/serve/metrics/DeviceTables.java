@@ -6,15 +6,15 @@ import static io.virtdrift.serve.metrics.Family.info;
 import static io.virtdrift.serve.metrics.Family.known;
 import static io.virtdrift.serve.metrics.Family.seconds;
 
-import io.virtdrift.model.CpuReading;
-import io.virtdrift.model.DiskCounters;
-import io.virtdrift.model.MemoryReading;
-import io.virtdrift.model.NetworkReading;
-import io.virtdrift.model.QemuReading;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.VmDefinition;
-import io.virtdrift.model.VmReading;
-import io.virtdrift.model.VmReport;
+import io.virtdrift.reading.CpuReading;
+import io.virtdrift.reading.DiskCounters;
+import io.virtdrift.reading.MemoryReading;
+import io.virtdrift.reading.NetworkReading;
+import io.virtdrift.reading.QemuReading;
+import io.virtdrift.reading.VmDefinition;
+import io.virtdrift.reading.VmReading;
+import io.virtdrift.report.Report;
+import io.virtdrift.report.VmReport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

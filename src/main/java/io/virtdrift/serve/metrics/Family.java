@@ -2,7 +2,7 @@ package io.virtdrift.serve.metrics;
 
 import io.prometheus.client.Collector;
 import io.prometheus.client.Collector.MetricFamilySamples;
-import io.virtdrift.model.Unknown;
+import io.virtdrift.reading.Unknown;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;

@@ -5,12 +5,13 @@ import static io.virtdrift.serve.metrics.Family.flag;
 import static io.virtdrift.serve.metrics.Family.gauge;
 import static io.virtdrift.serve.metrics.Family.info;
 
-import io.virtdrift.model.AgentStatus;
-import io.virtdrift.model.Assessment;
-import io.virtdrift.model.Cause;
-import io.virtdrift.model.Hints;
-import io.virtdrift.model.HostReport;
-import io.virtdrift.model.Report;
+import io.virtdrift.detect.Assessment;
+import io.virtdrift.detect.Cause;
+import io.virtdrift.report.AgentStatus;
+import io.virtdrift.report.Condition;
+import io.virtdrift.report.Hints;
+import io.virtdrift.report.HostReport;
+import io.virtdrift.report.Report;
 import java.util.List;
 
 /** Our own families for the host, the hints and the daemon itself. */
@@ -20,7 +21,8 @@ final class HostTables {
     static List<Table<?>> all() {
         return List.of(
                 host(),
-                Table.single(HostTables::assessment, SharedFamilies.model("virtdrift_host_")),
+                conditions(),
+                Table.single(report -> report.host().findings(), SharedFamilies.model("virtdrift_host_")),
                 Table.single(
                         report -> assessment(report).ready() ? assessment(report) : Assessment.NONE,
                         SharedFamilies.score("virtdrift_host_")),
@@ -58,6 +60,14 @@ final class HostTables {
                                 "virtdrift_host_anomalous",
                                 "Whether the host is anomalous.",
                                 host -> host.findings().assessment().anomalous())));
+    }
+
+    private static Table<Condition> conditions() {
+        return new Table<>(
+                List.of("kind", "severity"),
+                (report, sink) -> SharedFamilies.addConditions(report.host().conditions(), List.of(), sink),
+                List.of(info(
+                        "virtdrift_host_condition_info", "Each condition that the host has now, other than normal.")));
     }
 
     private static Table<Cause> cause() {
@@ -170,15 +180,19 @@ final class HostTables {
                         gauge("virtdrift_warm_up_seconds", "The setting detector.warm-up.", AgentStatus::warmUpSeconds),
                         flag(
                                 "virtdrift_model_saves_failing",
-                                "Whether the latest attempt to save a model failed.",
-                                AgentStatus::savesFailing),
+                                "Whether a save has failed and not succeeded since, or hangs.",
+                                agent -> agent.state().savesFailing()),
                         counter(
                                 "virtdrift_model_save_failures_total",
                                 "Attempts to save a model that failed.",
-                                AgentStatus::saveFailures),
+                                agent -> agent.state().saveFailures()),
                         counter(
                                 "virtdrift_models_damaged_total",
                                 "Model files that were damaged and set aside.",
-                                AgentStatus::damagedModels)));
+                                agent -> agent.state().damagedModels()),
+                        gauge(
+                                "virtdrift_state_files_unread",
+                                "Files in the state folder that could not be read, and are being tried again.",
+                                agent -> agent.state().unreadFiles())));
     }
 }

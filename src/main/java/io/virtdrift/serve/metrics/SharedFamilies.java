@@ -4,23 +4,32 @@ import static io.virtdrift.serve.metrics.Family.counter;
 import static io.virtdrift.serve.metrics.Family.flag;
 import static io.virtdrift.serve.metrics.Family.gauge;
 
-import io.virtdrift.model.Assessment;
-import io.virtdrift.model.BurstState;
+import io.virtdrift.detect.Assessment;
+import io.virtdrift.detect.burst.BurstState;
+import io.virtdrift.report.Condition;
+import io.virtdrift.report.Findings;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The families that VMs and the host both have, each under its own prefix. */
 final class SharedFamilies {
     private SharedFamilies() {}
 
-    static List<Family<Assessment>> model(String prefix) {
+    static List<Family<Findings>> model(String prefix) {
         return List.of(
-                flag(prefix + "model_ready", "Whether the model has finished its warm-up.", Assessment::ready),
-                counter(prefix + "model_samples_total", "Samples learned, across restarts.", Assessment::samples),
-                counter(prefix + "anomaly_episodes_total", "Anomalies raised, across restarts.", Assessment::episodes),
+                flag(
+                        prefix + "model_ready",
+                        "Whether the model has finished its warm-up.",
+                        findings -> findings.assessment().ready()),
+                counter(
+                        prefix + "model_samples_total",
+                        "Samples learned, across restarts.",
+                        findings -> findings.assessment().samples()),
+                counter(prefix + "anomaly_episodes_total", "Anomalies raised, across restarts.", Findings::episodes),
                 counter(
                         prefix + "new_normals_total",
                         "Anomalies that ended because the model accepted the change.",
-                        Assessment::newNormals));
+                        Findings::newNormals));
     }
 
     static List<Family<Assessment>> score(String prefix) {
@@ -37,6 +46,22 @@ final class SharedFamilies {
                         prefix + "memory_full_seconds",
                         "Time until memory is full; only while it trends that way.",
                         Assessment::secondsUntilMemoryFull));
+    }
+
+    /** Adds a row for each condition, but for those that say that there is nothing to say. */
+    static void addConditions(List<Condition> conditions, List<String> firstLabels, Table.Sink<Condition> sink) {
+        for (Condition condition : conditions) {
+            if (condition.kind() != Condition.Kind.NORMAL && condition.kind() != Condition.Kind.INACTIVE) {
+                sink.add(
+                        condition,
+                        Stream.concat(
+                                        firstLabels.stream(),
+                                        Stream.of(
+                                                condition.kind().label(),
+                                                condition.kind().severity().label()))
+                                .toList());
+            }
+        }
     }
 
     static List<Family<BurstState>> bursts(String prefix) {

@@ -1,7 +1,7 @@
 package io.virtdrift.serve.metrics;
 
-import io.virtdrift.model.Report;
-import io.virtdrift.model.VmReport;
+import io.virtdrift.report.Report;
+import io.virtdrift.report.VmReport;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -6,13 +6,14 @@ import static io.virtdrift.serve.metrics.Family.gauge;
 import static io.virtdrift.serve.metrics.Family.info;
 import static io.virtdrift.serve.metrics.Family.known;
 
-import io.virtdrift.model.Cause;
-import io.virtdrift.model.PressureReading;
-import io.virtdrift.model.QemuReading;
-import io.virtdrift.model.Resource;
-import io.virtdrift.model.VmInfo;
-import io.virtdrift.model.VmReport;
-import io.virtdrift.model.Watch;
+import io.virtdrift.detect.Cause;
+import io.virtdrift.reading.PressureReading;
+import io.virtdrift.reading.QemuReading;
+import io.virtdrift.reading.VmInfo;
+import io.virtdrift.report.Condition;
+import io.virtdrift.report.VmReport;
+import io.virtdrift.sample.Resource;
+import io.virtdrift.sample.Watch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,8 @@ final class VmTables {
         return List.of(
                 state(),
                 decision(),
-                Table.perActiveVm(vm -> vm.findings().assessment(), SharedFamilies.model("virtdrift_")),
+                conditions(),
+                Table.perActiveVm(VmReport::findings, SharedFamilies.model("virtdrift_")),
                 Table.perActiveVm(
                         vm -> vm.watch() == Watch.SCORED ? vm.findings().assessment() : null,
                         SharedFamilies.score("virtdrift_")),
@@ -57,6 +59,15 @@ final class VmTables {
                 List.of(info(
                         "virtdrift_domain_state_info",
                         "The VM's state, libvirt's reason for it, and whether it is being scored.")));
+    }
+
+    private static Table<Condition> conditions() {
+        return Table.ofVms(
+                List.of("kind", "severity"),
+                (report, vm, sink) -> SharedFamilies.addConditions(vm.conditions(), List.of(vm.name()), sink),
+                List.of(info(
+                        "virtdrift_condition_info",
+                        "Each condition that the VM has now, other than normal and inactive.")));
     }
 
     private static Table<VmReport> decision() {

@@ -1,7 +1,7 @@
 package io.virtdrift.serve.security;
 
-import io.virtdrift.tls.Pem;
-import io.virtdrift.tls.Tls;
+import io.virtdrift.support.tls.Pem;
+import io.virtdrift.support.tls.Tls;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.virtdrift.serve.security;
 
-import io.virtdrift.tls.Pem;
+import io.virtdrift.support.tls.Pem;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

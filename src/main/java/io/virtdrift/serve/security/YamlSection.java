@@ -1,7 +1,7 @@
 package io.virtdrift.serve.security;
 
-import io.virtdrift.model.BadInputException;
-import io.virtdrift.tls.SmallFile;
+import io.virtdrift.support.BadInputException;
+import io.virtdrift.support.SmallFile;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

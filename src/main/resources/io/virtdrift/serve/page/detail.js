@@ -172,14 +172,14 @@ function map({ map, history, model }) {
 
 function episodes({ episodes, time }) {
   const title = "Recent episodes";
-  if (episodes.length === 0) return card(title, element("p.muted", "There has been none since virtdrift started."));
+  if (episodes.length === 0) return card(title, element("p.muted", "None is on record."));
   const rows = episodes.map((episode) =>
     element(
       "tr",
       element("td.when", clock(episode.start, time)),
       element("td.number", duration((episode.outcome === "ongoing" ? time : episode.end) - episode.start)),
       element("td", badge(OUTCOMES[episode.outcome])),
-      element("td", capitalised(episode.text)),
+      element("td", capitalised(episode.text) + episode.suspects.slice(0, 1).map((suspect) => `; the likeliest cause was ${suspect.display_name}`).join("")),
     ),
   );
   return card(title, table([element("th", "Start"), element("th.number", "Length"), element("th", "Outcome"), element("th", "At its peak")], rows));

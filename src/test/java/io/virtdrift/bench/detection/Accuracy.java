@@ -1,7 +1,7 @@
 package io.virtdrift.bench.detection;
 
-import io.virtdrift.app.replay.Stopwatch;
 import io.virtdrift.bench.detection.Contestant.Verdict;
+import io.virtdrift.sample.Stopwatch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -2,9 +2,9 @@ package io.virtdrift.bench.detection;
 
 import com.amazon.randomcutforest.CommonUtils;
 import com.amazon.randomcutforest.RandomCutForest;
-import io.virtdrift.anomaly.Detector;
-import io.virtdrift.anomaly.PaperDetector;
-import io.virtdrift.anomaly.Scorer;
+import io.virtdrift.detect.Detector;
+import io.virtdrift.detect.PaperDetector;
+import io.virtdrift.detect.Scorer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.virtdrift.bench.detection;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
-import io.virtdrift.collect.csv.Conventions;
-import io.virtdrift.collect.csv.SampleFile;
-import io.virtdrift.model.BadInputException;
+import io.virtdrift.source.csv.Conventions;
+import io.virtdrift.source.csv.SampleFile;
+import io.virtdrift.support.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

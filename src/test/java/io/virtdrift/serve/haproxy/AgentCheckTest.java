@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.virtdrift.model.BadInputException;
-import io.virtdrift.model.Report;
+import io.virtdrift.report.Report;
+import io.virtdrift.support.BadInputException;
 import io.virtdrift.testing.Reports;
 import java.io.IOException;
 import java.net.InetAddress;

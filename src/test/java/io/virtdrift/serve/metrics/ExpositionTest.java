@@ -1,36 +1,28 @@
 package io.virtdrift.serve.metrics;
 
 import static io.virtdrift.testing.Reports.vm;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.prometheus.client.exporter.common.TextFormat;
-import io.virtdrift.model.BurstState;
-import io.virtdrift.model.CpuReading;
-import io.virtdrift.model.CpuShare;
-import io.virtdrift.model.DiskCounters;
-import io.virtdrift.model.MemoryReading;
-import io.virtdrift.model.NetworkReading;
-import io.virtdrift.model.PressureReading;
-import io.virtdrift.model.QemuReading;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.VmReport;
-import io.virtdrift.model.Watch;
+import io.virtdrift.detect.burst.BurstState;
+import io.virtdrift.reading.CpuReading;
+import io.virtdrift.reading.DiskCounters;
+import io.virtdrift.reading.MemoryReading;
+import io.virtdrift.reading.NetworkReading;
+import io.virtdrift.reading.PressureReading;
+import io.virtdrift.reading.QemuReading;
+import io.virtdrift.report.Report;
+import io.virtdrift.report.VmReport;
+import io.virtdrift.sample.CpuShare;
+import io.virtdrift.sample.Watch;
 import io.virtdrift.testing.Reports;
 import io.virtdrift.testing.Scrape;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.zip.GZIPInputStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -53,17 +45,22 @@ class ExpositionTest {
         assertThat(Pages.text(Pages.full()).lines().filter(line -> line.startsWith("# TYPE libvirt_")))
                 .hasSize(67);
 
-        Scrape own = Scrape.parse(Pages.text(new Exposition(false), Pages.full()));
+        Scrape own = Scrape.parse(Pages.text(false, Pages.full()));
         assertThat(own.series()).allMatch(series -> series.name().startsWith("virtdrift_"));
         assertThat(own.value("virtdrift_libvirt_up")).isOne();
     }
 
     @Test
-    void saysWhatSimpleclientWouldSay() throws IOException {
-        StringWriter stock = new StringWriter();
-        TextFormat.write004(stock, Collections.enumeration(new ReportCollector(true, Pages::full).collect()));
-
-        assertThat(Pages.scrape(Pages.full())).isEqualTo(Scrape.parse(stock.toString()));
+    void eachConditionIsASeries() {
+        Scrape scrape = Pages.scrape(Reports.of(
+                vm("quiet"),
+                vm("off").inactive(),
+                vm("db").assessed(Reports.SLOW_DISK).with(vm -> vm.share = new CpuShare(0.5, 0.5, 0))));
+        assertThat(scrape.find("virtdrift_condition_info"))
+                .map(Scrape.Series::labels)
+                .containsExactly(
+                        Map.of("domain", "db", "kind", "starved", "severity", "critical"),
+                        Map.of("domain", "db", "kind", "anomalous", "severity", "warning"));
     }
 
     @Test
@@ -187,19 +184,10 @@ class ExpositionTest {
     }
 
     @Property(tries = 25, seed = "1")
-    void anyNamesSurviveAndNothingIsLeftOverFromEarlierReports(@ForAll("hosts") List<List<String>> hosts)
-            throws IOException {
-        Exposition exposition = new Exposition(true);
-        Random random = new Random(1);
+    void anyNamesSurvive(@ForAll("hosts") List<List<String>> hosts) {
         for (List<String> names : hosts) {
-            Report report = Reports.of(names.stream()
-                    .map(name -> vm(name).with(vm -> vm.weightRatio = random.nextInt(2)))
-                    .toArray(Reports.Vm[]::new));
-
-            String page = gunzip(exposition.gzipped(report));
-
-            assertThat(page).isEqualTo(Pages.text(report)).isEqualTo(Pages.text(exposition, report));
-            assertThat(Scrape.parse(page).find("virtdrift_anomalous"))
+            assertThat(Pages.scrape(Reports.of(names.stream().map(Reports::vm).toArray(Reports.Vm[]::new)))
+                            .find("virtdrift_anomalous"))
                     .map(series -> series.labels().get("domain"))
                     .isEqualTo(names.stream().distinct().toList());
         }
@@ -217,40 +205,10 @@ class ExpositionTest {
                 .ofSize(3);
     }
 
-    @Test
-    void familiesAndLabelsLargerThanTheBufferAreWhole() throws IOException {
-        Report report = Reports.of(IntStream.range(0, 300)
-                .mapToObj(number -> vm(number == 7 ? "x".repeat(2 * TextOutput.BUFFER_BYTES) : "vm-" + number))
-                .toArray(Reports.Vm[]::new));
-
-        String page = gunzip(new Exposition(true).gzipped(report));
-
-        assertThat(page).isEqualTo(Pages.text(report));
-        assertThat(Scrape.parse(page).find("libvirt_domain_block_stats_info")).hasSize(300);
-    }
-
-    @Test
-    void unchangedFamiliesAreNotCompressedAgain() throws IOException {
-        Exposition exposition = new Exposition(true);
-        List<byte[]> first = exposition.gzipped(Reports.of(vm("web")));
-        List<byte[]> second = exposition.gzipped(Reports.of(vm("web").with(vm -> vm.weightRatio = 0.5)));
-
-        assertThat(second)
-                .filteredOn(piece -> !first.contains(piece))
-                .as("one family, and the checksum")
-                .hasSize(2);
-    }
-
     private static List<String> namesOf(String domain, Scrape scrape) {
         return scrape.series().stream()
                 .filter(series -> domain.equals(series.labels().get("domain")))
                 .map(Scrape.Series::name)
                 .toList();
-    }
-
-    private static String gunzip(List<byte[]> pieces) throws IOException {
-        ByteArrayOutputStream joined = new ByteArrayOutputStream();
-        pieces.forEach(joined::writeBytes);
-        return new String(new GZIPInputStream(new ByteArrayInputStream(joined.toByteArray())).readAllBytes(), UTF_8);
     }
 }

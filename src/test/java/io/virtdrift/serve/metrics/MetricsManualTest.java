@@ -14,7 +14,7 @@ class MetricsManualTest {
     @Test
     void theManualListsEveryFamilyAsTheCodeHasIt() throws IOException {
         List<String> rows = new ArrayList<>();
-        for (Table<?> table : Catalogue.tables(true)) {
+        for (Table<?> table : AllTables.tables(true)) {
             for (Family<?> family : table.families()) {
                 rows.add("| `%s` | %s | %s | %s |"
                         .formatted(

@@ -1,16 +1,17 @@
 package io.virtdrift.serve.metrics;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.virtdrift.model.HostReport;
-import io.virtdrift.model.JobReading;
-import io.virtdrift.model.Report;
-import io.virtdrift.model.VmDefinition;
+import io.virtdrift.reading.JobReading;
+import io.virtdrift.reading.VmDefinition;
+import io.virtdrift.report.Condition;
+import io.virtdrift.report.HostReport;
+import io.virtdrift.report.Report;
+import io.virtdrift.serve.Served;
+import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Reports;
 import io.virtdrift.testing.Scrape;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Pages of metrics as text. */
 final class Pages {
@@ -44,21 +45,20 @@ final class Pages {
                         0.625,
                         report.host().memory(),
                         Reports.findings(Reports.assessment(4, true, 7200)),
-                        Reports.CALM));
+                        Reports.CALM,
+                        List.of(new Condition(Condition.Kind.ANOMALOUS, "", 0))));
     }
 
-    static String text(Exposition exposition, Report report) {
-        ByteArrayOutputStream page = new ByteArrayOutputStream();
-        try {
-            exposition.plain(report).writeTo(page);
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
+    /** Simpleclient writes the families in no fixed order, so they are sorted. */
+    static String text(boolean libvirtMetrics, Report report) {
+        try (Served served = Served.plain(report, libvirtMetrics)) {
+            String page = Http.get(served.url("/metrics")).body();
+            return Stream.of(page.split("(?<=\n)(?=# HELP )")).sorted().collect(Collectors.joining());
         }
-        return page.toString(UTF_8);
     }
 
     static String text(Report report) {
-        return text(new Exposition(true), report);
+        return text(true, report);
     }
 
     static Scrape scrape(Report report) {

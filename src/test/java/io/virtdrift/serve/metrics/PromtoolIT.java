@@ -2,10 +2,10 @@ package io.virtdrift.serve.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.virtdrift.model.DiskCounters;
-import io.virtdrift.model.MemoryReading;
-import io.virtdrift.model.QemuReading;
-import io.virtdrift.model.VmReport;
+import io.virtdrift.reading.DiskCounters;
+import io.virtdrift.reading.MemoryReading;
+import io.virtdrift.reading.QemuReading;
+import io.virtdrift.report.VmReport;
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.Reports;
 import io.virtdrift.testing.Requires;
@@ -58,14 +58,14 @@ class PromtoolIT {
 
     /** Each VM is read at its own second of the interval, and up to two seconds late, so scrapes miss and repeat readings. */
     private static String rateTest(int scrapeSeconds) {
-        Exposition exposition = new Exposition(true);
+
         Map<String, StringJoiner> values = new TreeMap<>();
         for (int second = 0; second <= RUN_SECONDS; second += scrapeSeconds) {
             int now = second;
             List<VmReport> vms = IntStream.range(0, SAMPLE_SECONDS)
                     .mapToObj(phase -> readBefore(now, phase))
                     .toList();
-            Scrape.parse(Pages.text(exposition, Reports.at(Reports.NOW.plusSeconds(now), vms)))
+            Scrape.parse(Pages.text(Reports.at(Reports.NOW.plusSeconds(now), vms)))
                     .find("libvirt_domain_block_stats_read_bytes_total")
                     .forEach(series -> values.computeIfAbsent(
                                     series.labels().get("domain"), name -> new StringJoiner(" "))

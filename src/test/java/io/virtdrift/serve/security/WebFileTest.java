@@ -3,7 +3,7 @@ package io.virtdrift.serve.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.virtdrift.model.BadInputException;
+import io.virtdrift.support.BadInputException;
 import io.virtdrift.testing.Certificates;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,0 +1,70 @@
+package io.virtdrift.cli;
+
+import io.virtdrift.cli.command.BurstsCommand;
+import io.virtdrift.cli.command.CheckConfigCommand;
+import io.virtdrift.cli.command.CompletionCommand;
+import io.virtdrift.cli.command.DemoCommand;
+import io.virtdrift.cli.command.DoctorCommand;
+import io.virtdrift.cli.command.HintCommand;
+import io.virtdrift.cli.command.PickCommand;
+import io.virtdrift.cli.command.ReplayCommand;
+import io.virtdrift.cli.command.RunCommand;
+import io.virtdrift.cli.command.SimulateCommand;
+import io.virtdrift.cli.command.StatusCommand;
+import io.virtdrift.cli.command.TrainCommand;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The commands. Only the one that is called is loaded, which keeps start-up short. */
+enum Subcommand {
+    RUN("Watch this host's VMs and serve their metrics (the default)."),
+    DEMO("Run the daemon on simulated VMs, with no libvirt."),
+    STATUS("Show a running daemon's VMs, the worst first."),
+    DOCTOR("Check this host, and print the fix for each fault."),
+    CHECK_CONFIG("Check a settings file."),
+    REPLAY("Score a CSV file, or a VM's past in Prometheus, with the daemon's detector."),
+    BURSTS("Find the bursts in a trace of counts."),
+    HINT("Print how many candidate hosts the network advises."),
+    PICK("Print the host for the next VM."),
+    SIMULATE("Compare allocation policies on a trace."),
+    TRAIN("Train the allocation networks and write their weights."),
+    COMPLETION("Print a completion script for bash or zsh.");
+
+    private final String summary;
+
+    Subcommand(String summary) {
+        this.summary = summary;
+    }
+
+    static Optional<Subcommand> named(String word) {
+        return Arrays.stream(values())
+                .filter(command -> command.word().equals(word))
+                .findFirst();
+    }
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    String summary() {
+        return summary;
+    }
+
+    Object create() {
+        return switch (this) {
+            case RUN -> new RunCommand();
+            case DEMO -> new DemoCommand();
+            case STATUS -> new StatusCommand();
+            case DOCTOR -> new DoctorCommand();
+            case CHECK_CONFIG -> new CheckConfigCommand();
+            case REPLAY -> new ReplayCommand();
+            case BURSTS -> new BurstsCommand();
+            case HINT -> new HintCommand();
+            case PICK -> new PickCommand();
+            case SIMULATE -> new SimulateCommand();
+            case TRAIN -> new TrainCommand();
+            case COMPLETION -> new CompletionCommand();
+        };
+    }
+}

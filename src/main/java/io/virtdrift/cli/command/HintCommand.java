@@ -1,0 +1,76 @@
+package io.virtdrift.cli.command;
+
+import com.google.gson.JsonObject;
+import io.virtdrift.advice.Candidates;
+import io.virtdrift.advice.Situation;
+import io.virtdrift.cli.terminal.Bounds;
+import io.virtdrift.settings.SettingsOptions;
+import io.virtdrift.state.WeightsFile;
+import io.virtdrift.support.BadInputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Prints the network's K for a fleet that the flags describe. */
+@Command(description = "Example: virtdrift hint --index 240 --nodes 100 --available 80 --load 0.6 --slowed 0.2")
+public final class HintCommand implements Runnable {
+    private static final int MOST_NODES = 100_000;
+    private static final double LARGEST_INDEX = 1e15;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Option(
+            names = "--index",
+            paramLabel = "I",
+            description = "The arrivals' index of dispersion. Default: 1, as for Poisson arrivals")
+    private double index = 1;
+
+    @Option(names = "--nodes", paramLabel = "NT", required = true, description = "All hosts in the fleet.")
+    private int nodes;
+
+    @Option(names = "--available", paramLabel = "N", description = "The hosts that can take work. Default: all")
+    private @Nullable Integer available;
+
+    @Option(names = "--load", paramLabel = "RATIO", description = "The busy share of their CPUs, from 0 to 1.")
+    private @Nullable Double load;
+
+    @Option(
+            names = "--slowed",
+            paramLabel = "RATIO",
+            description = "The share of them whose weight is below 0.8. Give it together with --load.")
+    private @Nullable Double slowed;
+
+    @Mixin
+    private final SettingsOptions options = new SettingsOptions("hints.");
+
+    @Override
+    public void run() {
+        Situation situation = situation();
+        Candidates candidates = WeightsFile.load(options.load().weightsFile()).candidates(situation);
+        JsonObject answer = new JsonObject();
+        answer.addProperty("k_burst", candidates.burst());
+        answer.addProperty("k_calm", candidates.calm());
+        answer.addProperty("network", situation.informed() ? "informed" : "paper");
+        spec.commandLine().getOut().println(answer);
+    }
+
+    private Situation situation() {
+        Bounds.require("--index", index, 0, LARGEST_INDEX);
+        Bounds.require("--nodes", nodes, 1, MOST_NODES);
+        int usable = available == null ? nodes : available;
+        Bounds.require("--available", usable, 1, nodes);
+        if (load == null && slowed == null) {
+            return new Situation(index, nodes, usable, Double.NaN, Double.NaN);
+        }
+        if (load == null || slowed == null) {
+            throw new BadInputException("the network needs --load and --slowed together; give both, or neither");
+        }
+        Bounds.require("--load", load, 0, 1);
+        Bounds.require("--slowed", slowed, 0, 1);
+        return new Situation(index, nodes, usable, load, slowed);
+    }
+}

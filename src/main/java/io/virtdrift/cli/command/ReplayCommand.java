@@ -1,0 +1,136 @@
+package io.virtdrift.cli.command;
+
+import io.virtdrift.backtest.Backtest;
+import io.virtdrift.backtest.FileReplay;
+import io.virtdrift.backtest.Replay;
+import io.virtdrift.cli.replay.PastOptions;
+import io.virtdrift.cli.replay.ReplayOutput;
+import io.virtdrift.cli.replay.ReportFile;
+import io.virtdrift.cli.replay.ScoreRows;
+import io.virtdrift.cli.terminal.CsvOptions;
+import io.virtdrift.cli.terminal.Progress;
+import io.virtdrift.cli.terminal.StandardStream;
+import io.virtdrift.detect.Method;
+import io.virtdrift.engine.Machine;
+import io.virtdrift.engine.Policy;
+import io.virtdrift.settings.Settings;
+import io.virtdrift.settings.SettingsOptions;
+import io.virtdrift.source.csv.SampleFile;
+import io.virtdrift.support.BadInputException;
+import io.virtdrift.support.Text;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Scores recorded samples with the daemon's detector. */
+@Command(
+        description = {
+            "Prints one CSV row for each sample. A score depends only on the samples up to its own.",
+            "",
+            "  virtdrift replay web.csv.gz > scores.csv",
+            "  virtdrift replay --prometheus.url=http://127.0.0.1:9090 --domain web --since 7d --report web.html",
+            ""
+        })
+public final class ReplayCommand implements Runnable {
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "0..1",
+            description = "A CSV of timestamp,<metric>,..., plain or gzipped; - for standard input.")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--report",
+            paramLabel = "FILE.html",
+            description = "Also write a page with plots, episodes, causes and alarms per day.")
+    private @Nullable Path reportPath;
+
+    @Option(
+            names = "--explain",
+            description = "Add a column with the observed and usual values of each anomalous sample.")
+    private boolean explains;
+
+    @Option(
+            names = "--method",
+            paramLabel = "virtdrift|paper",
+            description = "The daemon's detector (the default), or the published method.")
+    private Method method = Method.VIRTDRIFT;
+
+    @Mixin
+    private final CsvOptions csv = new CsvOptions();
+
+    @Mixin
+    private final PastOptions past = new PastOptions();
+
+    @Mixin
+    private final SettingsOptions options = new SettingsOptions("detector.", "sample.", "prometheus.");
+
+    @Override
+    public void run() {
+        Settings settings = options.load();
+        ReportFile report = reportPath == null ? null : new ReportFile(reportPath);
+        try (Replay replay = open(settings)) {
+            Backtest backtest = report == null ? null : new Backtest(replay, method, csv.zone());
+            run(replay, new Policy(method, settings.warmUp(), settings.state().retention()), backtest);
+            if (report != null && backtest != null) {
+                report.write(backtest);
+                note("wrote " + reportPath);
+            }
+        }
+    }
+
+    private Replay open(Settings settings) {
+        if (file == null) {
+            return past.open(settings, csv.zone());
+        }
+        if (past.anyGiven()) {
+            throw new BadInputException(
+                    "--domain, --since, --until and --instance choose from Prometheus; give either them or " + file);
+        }
+        SampleFile samples = csv.open(file);
+        if (!samples.textColumns().isEmpty()) {
+            note("left out what holds text and no numbers: " + String.join(", ", samples.textColumns()));
+        }
+        return new FileReplay(samples);
+    }
+
+    private void run(Replay replay, Policy policy, @Nullable Backtest backtest) {
+        // Someone who asks for a report at a terminal does not want a week of rows there.
+        PrintWriter out = backtest != null && StandardStream.OUT.isTerminal()
+                ? new PrintWriter(Writer.nullWriter())
+                : spec.commandLine().getOut();
+        List<String> notes = new ArrayList<>();
+        try (Progress progress = Progress.start("replay", spec.commandLine().getErr());
+                ReplayOutput output = new ReplayOutput(
+                        replay.metrics(),
+                        () -> new ScoreRows(out, progress, explains),
+                        backtest == null ? Machine.Listener.NONE : backtest)) {
+            BooleanSupplier wanted = () -> backtest != null || output.isRead();
+            replay.run(policy, output, doneRatio -> {
+                progress.set(doneRatio);
+                return wanted.getAsBoolean();
+            });
+            if (wanted.getAsBoolean()) {
+                notes.addAll(replay.notes());
+                notes.addAll(output.notes());
+            }
+        }
+        notes.forEach(this::note);
+    }
+
+    private void note(String text) {
+        spec.commandLine().getErr().println("virtdrift: " + Text.printable(text));
+    }
+}

@@ -1,0 +1,141 @@
+package io.virtdrift.cli.status;
+
+import io.virtdrift.cli.terminal.TextTable;
+import io.virtdrift.report.Severity;
+import io.virtdrift.sample.Unit;
+import io.virtdrift.serve.api.ConditionView;
+import io.virtdrift.serve.api.Detail;
+import io.virtdrift.serve.api.EpisodeView;
+import io.virtdrift.serve.api.Overview;
+import io.virtdrift.serve.api.VmBrief;
+import io.virtdrift.support.Text;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The API's answers as text for a terminal. */
+public final class StatusText {
+    private static final String NONE = "-";
+
+    private StatusText() {}
+
+    /** Prints at most {@code most} of its VMs. */
+    public static void printRanking(Overview overview, int most, PrintWriter out) {
+        List<VmBrief> vms = overview.vms();
+        long troubled = vms.stream()
+                .filter(vm -> vm.severity() == Severity.CRITICAL || vm.severity() == Severity.WARNING)
+                .count();
+        printSimulated(overview.simulated(), out);
+        out.println(Text.printable(overview.hostname() + ": " + vms.size() + (vms.size() == 1 ? " VM, " : " VMs, ")
+                + troubled + " in need of a look. The host: "
+                + sentence(overview.host().conditions().get(0)) + "."));
+        overview.problems().forEach(problem -> out.println("PROBLEM: " + Text.printable(problem)));
+        printRows(
+                vms.subList(0, Math.min(most, vms.size())),
+                new TextTable("SEVERITY", "VM", "CONDITION", "FOR", "SCORE", "CPU", "DETAIL"),
+                out,
+                vm -> new String[] {
+                    vm.severity().label(),
+                    name(vm.name(), vm.displayName()),
+                    vm.conditions().get(0).title(),
+                    seconds(overview.time() - vm.conditions().get(0).since()),
+                    score(vm),
+                    percent(vm.cpuUsageRatio()),
+                    remarks(vm.conditions())
+                });
+    }
+
+    /** The three parts of {@code /api/v1/vms/NAME}. Ages are by the daemon's clock, which may differ from ours. */
+    public static void printVm(VmBrief vm, Detail.OfVm more, Detail detail, PrintWriter out) {
+        printSimulated(detail.simulated(), out);
+        out.println(Text.printable(name(vm.name(), vm.displayName()) + ": "
+                + vm.severity().label() + ", score " + score(vm) + ", weight " + percent(vm.weightRatio())));
+        for (ConditionView condition : vm.conditions()) {
+            out.println("  " + Text.printable(sentence(condition))
+                    + (Double.isNaN(condition.since())
+                            ? ""
+                            : " (for " + seconds(detail.time() - condition.since()) + ")"));
+        }
+        printRows(more.suspects(), new TextTable("SUSPECT", "CPU", "USUALLY", "BLAME"), out, suspect -> new String[] {
+            name(suspect.name(), suspect.displayName()),
+            percent(suspect.cpuUsageRatio()),
+            percent(suspect.usualCpuUsageRatio()),
+            percent(suspect.blameRatio())
+        });
+        printRows(detail.causes(), new TextTable("METRIC", "NOW", "USUALLY", "SHARE"), out, cause ->
+                new String[] {cause.title(), cause.observedText(), cause.usualText(), percent(cause.shareRatio())});
+        printRows(
+                detail.episodes(),
+                new TextTable("EPISODE", "LENGTH", "OUTCOME", "AT ITS PEAK"),
+                out,
+                episode -> new String[] {
+                    seconds((double) detail.time() - episode.start()) + " ago",
+                    seconds((double) episode.end() - episode.start()),
+                    episode.outcome().label(),
+                    episode.text() + blamed(episode)
+                });
+    }
+
+    private static <T> void printRows(List<T> items, TextTable table, PrintWriter out, Function<T, String[]> cells) {
+        if (!items.isEmpty()) {
+            items.forEach(item -> table.add(cells.apply(item)));
+            out.println();
+            table.print(out);
+        }
+    }
+
+    private static void printSimulated(boolean simulated, PrintWriter out) {
+        if (simulated) {
+            out.println("SIMULATED: these VMs are not real.");
+        }
+    }
+
+    private static String name(String name, String displayName) {
+        return displayName.equals(name) ? name : name + " (" + displayName + ")";
+    }
+
+    /** An older daemon names no suspects. */
+    private static String blamed(EpisodeView episode) {
+        return Stream.ofNullable(episode.suspects())
+                .flatMap(List::stream)
+                .findFirst()
+                .map(suspect -> "; the likeliest cause was " + suspect.displayName())
+                .orElse("");
+    }
+
+    /** What the first condition says, and the names of any others. */
+    private static String remarks(List<ConditionView> conditions) {
+        return conditions.get(0).text()
+                + (conditions.size() == 1
+                        ? ""
+                        : conditions.stream()
+                                .skip(1)
+                                .map(ConditionView::title)
+                                .collect(Collectors.joining(", ", "; also ", "")));
+    }
+
+    private static String sentence(ConditionView condition) {
+        return condition.title() + (condition.text().isEmpty() ? "" : ", " + condition.text());
+    }
+
+    private static String score(VmBrief vm) {
+        return Float.isNaN(vm.score() + vm.threshold())
+                ? NONE
+                : hundredths(vm.score()) + "/" + hundredths(vm.threshold());
+    }
+
+    private static String hundredths(double value) {
+        return BigDecimal.valueOf(Math.round(100 * value), 2).toPlainString();
+    }
+
+    private static String percent(double ratio) {
+        return Double.isNaN(ratio) ? NONE : Math.round(100 * ratio) + "%";
+    }
+
+    private static String seconds(double seconds) {
+        return Double.isNaN(seconds) ? NONE : Unit.SECONDS.format(Math.max(1, seconds));
+    }
+}

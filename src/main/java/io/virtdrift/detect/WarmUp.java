@@ -1,0 +1,43 @@
+package io.virtdrift.detect;
+
+import java.time.Duration;
+
+/** The silent time after a machine is first seen, resized or restarted. Its first third is a boot, and is ignored. */
+final class WarmUp {
+    private final double lengthSeconds;
+    private double seconds;
+    private boolean over;
+
+    WarmUp(Duration length) {
+        lengthSeconds = length.toMillis() / 1e3;
+    }
+
+    void advance(SampleClock pace) {
+        if (!over) {
+            seconds += pace.seconds();
+            over = seconds >= lengthSeconds;
+        }
+    }
+
+    void restart() {
+        seconds = 0;
+        over = false;
+    }
+
+    boolean isBooting() {
+        return !over && seconds < lengthSeconds / 3;
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    double doneRatio() {
+        return over || seconds >= lengthSeconds ? 1 : seconds / lengthSeconds;
+    }
+
+    void keep(Archive archive) {
+        seconds = archive.number("warm-up.seconds", seconds);
+        over = archive.flag("warm-up.over", over);
+    }
+}

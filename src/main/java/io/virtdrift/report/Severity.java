@@ -1,0 +1,16 @@
+package io.virtdrift.report;
+
+import java.util.Locale;
+
+/** Critical is harm, done or near; a warning needs a look; a notice explains something. */
+public enum Severity {
+    CRITICAL,
+    WARNING,
+    NOTICE,
+    OK,
+    INACTIVE;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,172 @@
+package io.virtdrift.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import io.virtdrift.client.Endpoint;
+import java.net.InetSocketAddress;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings, parsed and checked. {@link Key} describes each.
+ *
+ * @param prometheus null without {@code prometheus.url}
+ */
+public record Settings(
+        Libvirt libvirt,
+        Web web,
+        State state,
+        Duration sampleInterval,
+        Duration warmUp,
+        @Nullable Endpoint prometheus,
+        Fleet fleet,
+        @Nullable Path weightsFile,
+        @Nullable InetSocketAddress haproxyAddress,
+        String logLevel) {
+
+    /** Our own, by name: {@code defaultReference} would add the system's properties and search every jar. */
+    static final Config DEFAULTS = ConfigFactory.parseURL(Settings.class.getResource("/reference.conf"));
+
+    private static final int MOST_NODES = 100_000;
+
+    public record Libvirt(String uri, Duration timeout, boolean metrics, boolean kernelReadings) {}
+
+    public record Web(
+            InetSocketAddress address,
+            String telemetryPath,
+            @Nullable Path configFile) {}
+
+    public record State(Path dir, Duration retention) {}
+
+    public record Fleet(int nodes, int available, @Nullable String arrivalsQuery) {}
+
+    static Settings of(Config written, Map<String, String> environment) {
+        Config all = written.withFallback(DEFAULTS);
+        Function<Key, Value> get = key -> Value.in(all, key);
+        Value haproxy = get.apply(Key.HAPROXY_LISTEN_ADDRESS);
+        return new Settings(
+                new Libvirt(
+                        libvirtUri(
+                                written.hasPath(Key.LIBVIRT_URI.path()) ? get.apply(Key.LIBVIRT_URI) : null,
+                                get.apply(Key.LIBVIRT_DRIVER)),
+                        get.apply(Key.LIBVIRT_TIMEOUT).duration("100ms", "5m"),
+                        get.apply(Key.LIBVIRT_METRICS).bool(),
+                        get.apply(Key.LIBVIRT_KERNEL_READINGS).bool()),
+                new Web(
+                        get.apply(Key.WEB_LISTEN_ADDRESS).address(),
+                        telemetryPath(get.apply(Key.WEB_TELEMETRY_PATH)),
+                        get.apply(Key.WEB_CONFIG_FILE).optionalFile()),
+                new State(
+                        stateDir(get.apply(Key.STATE_DIR), environment),
+                        get.apply(Key.STATE_RETENTION).duration("1h", "3650d")),
+                get.apply(Key.SAMPLE_INTERVAL).duration("1s", "10m"),
+                get.apply(Key.DETECTOR_WARM_UP).duration("1s", "7d"),
+                prometheus(get),
+                fleet(get),
+                get.apply(Key.HINTS_WEIGHTS_FILE).optionalFile(),
+                haproxy.isSet() ? haproxy.address() : null,
+                logLevel(get.apply(Key.LOG_LEVEL)));
+    }
+
+    /** The usual exporter takes the URI as {@code libvirt.driver}, and a socket's path as {@code libvirt.uri}. */
+    private static String libvirtUri(@Nullable Value uri, Value driver) {
+        String base = driver.isSet() ? checkedUri(driver) : Key.LIBVIRT_URI.defaultValue();
+        if (uri == null) {
+            return base;
+        }
+        if (uri.text().startsWith("/")) {
+            return base + (base.contains("?") ? "&" : "?") + "socket="
+                    + URLEncoder.encode(uri.text(), UTF_8).replace("+", "%20").replace("%2F", "/");
+        }
+        if (driver.isSet() && !base.equals(uri.text())) {
+            throw driver.bad("libvirt.uri names another connection, so remove one of the two");
+        }
+        return checkedUri(uri);
+    }
+
+    private static String checkedUri(Value uri) {
+        if (!uri.text().matches("[a-z][a-z0-9+]*:/\\S*")) {
+            throw uri.bad("write a libvirt URI such as qemu:///system");
+        }
+        return uri.text();
+    }
+
+    private static String telemetryPath(Value path) {
+        if (!path.text().matches("/[\\w.~/-]+") || path.text().matches("/(-|api|static)/.*")) {
+            throw path.bad("write a path such as /metrics, outside /-/, /api/ and /static/");
+        }
+        return path.text();
+    }
+
+    private static Path stateDir(Value dir, Map<String, String> environment) {
+        if (dir.isSet()) {
+            return dir.path();
+        }
+        String systemd = environment.getOrDefault("STATE_DIRECTORY", "");
+        if (!systemd.isEmpty()) {
+            return Path.of(systemd.split(":", -1)[0]);
+        }
+        String xdg = environment.getOrDefault("XDG_STATE_HOME", "");
+        String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+        return xdg.startsWith("/") ? Path.of(xdg, "virtdrift") : Path.of(home, ".local/state/virtdrift");
+    }
+
+    private static @Nullable Endpoint prometheus(Function<Key, Value> get) {
+        Duration timeout = get.apply(Key.PROMETHEUS_TIMEOUT).duration("100ms", "10m");
+        requireTogether(get.apply(Key.PROMETHEUS_USERNAME), get.apply(Key.PROMETHEUS_PASSWORD_FILE));
+        requireTogether(get.apply(Key.PROMETHEUS_CERT_FILE), get.apply(Key.PROMETHEUS_KEY_FILE));
+        Value token = get.apply(Key.PROMETHEUS_BEARER_TOKEN_FILE);
+        if (token.isSet() && get.apply(Key.PROMETHEUS_USERNAME).isSet()) {
+            throw token.bad("use either it or prometheus.username, not both");
+        }
+        Value url = get.apply(Key.PROMETHEUS_URL);
+        if (!url.isSet()) {
+            return null;
+        }
+        return new Endpoint(
+                url.httpUrl(),
+                timeout,
+                get.apply(Key.PROMETHEUS_USERNAME).optionalText(),
+                get.apply(Key.PROMETHEUS_PASSWORD_FILE).optionalFile(),
+                token.optionalFile(),
+                get.apply(Key.PROMETHEUS_CA_FILE).optionalFile(),
+                get.apply(Key.PROMETHEUS_CERT_FILE).optionalFile(),
+                get.apply(Key.PROMETHEUS_KEY_FILE).optionalFile());
+    }
+
+    private static void requireTogether(Value first, Value second) {
+        if (first.isSet() != second.isSet()) {
+            throw (first.isSet() ? first : second)
+                    .bad("set " + (first.isSet() ? second : first).key().path() + " too");
+        }
+    }
+
+    private static Fleet fleet(Function<Key, Value> get) {
+        int nodes = get.apply(Key.FLEET_NODES).count(1, MOST_NODES);
+        Value available = get.apply(Key.FLEET_AVAILABLE);
+        if (available.isSet() && available.count(1, MOST_NODES) > nodes) {
+            throw available.bad("that is more than fleet.nodes (" + nodes + "), so lower it or raise fleet.nodes");
+        }
+        Value query = get.apply(Key.FLEET_ARRIVALS_QUERY);
+        if (query.isSet() && !get.apply(Key.PROMETHEUS_URL).isSet()) {
+            throw query.bad("set prometheus.url too");
+        }
+        return new Fleet(nodes, available.isSet() ? available.count(1, nodes) : nodes, query.optionalText());
+    }
+
+    private static String logLevel(Value level) {
+        String name = level.text().toLowerCase(Locale.ROOT);
+        if (!List.of("debug", "info", "warn", "error").contains(name)) {
+            throw level.bad("write debug, info, warn or error");
+        }
+        return name;
+    }
+}

@@ -1,0 +1,97 @@
+package io.virtdrift.source.live.libvirt;
+
+import io.virtdrift.reading.Moment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the list of domains current, and reads a domain's XML again only when there is a reason. */
+final class DomainCache {
+    private static final Logger LOG = LoggerFactory.getLogger(DomainCache.class);
+
+    private final Schedule schedule;
+    private final Supplier<Moment> clock;
+    private final Supplier<Backends> backendsNow;
+    private Map<UUID, Entry> entries = Map.of();
+    private @Nullable Backends backends;
+    private long revisions;
+
+    private record Entry(Domain domain, Moment refreshAt) {}
+
+    DomainCache(Schedule schedule, Supplier<Moment> clock, Supplier<Backends> backendsNow) {
+        this.schedule = schedule;
+        this.clock = clock;
+        this.backendsNow = backendsNow;
+    }
+
+    /**
+     * Returns every domain, by name. One that vanishes while it is being read is left out. The list comes first even for
+     * one domain's event: looking up a domain that a hook has locked would hold libvirtd's whole list, and listing does not.
+     */
+    List<Domain> refresh(Connection connection, Predicate<UUID> hadEvent) throws CallFailure {
+        Map<UUID, Entry> next = new HashMap<>();
+        backends = null;
+        for (StatsRecord state : connection.states()) {
+            Entry known = entries.get(state.uuid());
+            try {
+                next.put(state.uuid(), refresh(connection, state, known, hadEvent.test(state.uuid())));
+            } catch (CallFailure failure) {
+                LOG.debug("Cannot read domain {}: {}", state.uuid(), failure.getMessage());
+                if (!connection.alive()) {
+                    throw failure;
+                }
+                if (known != null && known.domain().info().runId() == state.runId()) {
+                    next.put(state.uuid(), new Entry(known.domain(), clock.get()));
+                }
+            }
+        }
+        entries = next;
+        connection.releaseUnused();
+        // Two can share a name for a moment, if they trade it between our calls. The later reading is right.
+        Map<String, Domain> byName = new TreeMap<>();
+        next.values()
+                .forEach(entry -> byName.merge(
+                        entry.domain().definition().name(),
+                        entry.domain(),
+                        (one, other) -> one.revision() > other.revision() ? one : other));
+        return List.copyOf(byName.values());
+    }
+
+    private Entry refresh(Connection connection, StatsRecord record, @Nullable Entry known, boolean hadEvent)
+            throws CallFailure {
+        Moment now = clock.get();
+        int state = (int) record.parameters().number("state.state");
+        int reason = (int) record.parameters().number("state.reason");
+        Domain before = known == null || hadEvent ? null : known.domain();
+        boolean sameState = before != null
+                && before.info().state() == state
+                && before.info().reason() == reason
+                && before.info().runId() == record.runId();
+        if (known != null && sameState && now.secondsSince(known.refreshAt()) < 0) {
+            return known;
+        }
+        DomainHandle handle = connection.domain(record.uuid());
+        String text = handle.xml();
+        long fingerprint = Domain.fingerprintOf(text);
+        // The sizes are in the XML too, so the same text means that nothing has changed.
+        if (before != null && sameState && before.fingerprint() == fingerprint) {
+            return new Entry(before, now.plusSeconds(schedule.refreshSeconds()));
+        }
+        if (backends == null) {
+            backends = backendsNow.get();
+        }
+        DomainXml xml = DomainXml.parse(record.uuid(), text, backends)
+                .orElseThrow(() -> new CallFailure(0, "its XML is not a domain's"));
+        revisions++;
+        return new Entry(
+                new Domain(xml, fingerprint, handle.info(state, reason, record.runId()), revisions),
+                now.plusSeconds(schedule.refreshSeconds() * (1 - Schedule.phase(revisions))));
+    }
+}

@@ -1,0 +1,22 @@
+package io.virtdrift.source.live.libvirt;
+
+import io.virtdrift.reading.JobReading;
+
+/** The calls about one domain. Most need QEMU's monitor, and block for as long as QEMU does. */
+interface Monitor {
+    /** Whether a call to the monitor would have to queue behind another. Never blocks on QEMU. */
+    boolean busy() throws CallFailure;
+
+    /** Never blocks on QEMU. */
+    String xml() throws CallFailure;
+
+    /** The bulk call. Its group {@link Statistics#BLOCKS} makes QEMU touch the storage from its main loop. */
+    Parameters statistics(int groups) throws CallFailure;
+
+    /** One drive's counters, or the totals of all for an empty target. QEMU answers from memory. */
+    Parameters diskStatistics(String target) throws CallFailure;
+
+    Parameters memoryStatistics() throws CallFailure;
+
+    JobReading job() throws CallFailure;
+}
