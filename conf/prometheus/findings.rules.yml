@@ -21,7 +21,7 @@ groups:
       # A VM has one series for each finding, and none while it is well, so these stay small in a large fleet.
       - record: domain:virtdrift_finding:value
         labels: {finding: anomalous}
-        expr: group without (kind) (domain_kind:virtdrift_condition:info{kind=~"anomalous|memory_nearly_full"})
+        expr: group without (kind) (domain_kind:virtdrift_condition:info{kind=~"anomalous|slowed|silent|memory_nearly_full"})
 
       # Steal comes and goes, so it counts when its condition held in half of the recent scrapes.
       - record: domain:virtdrift_finding:value

@@ -23,7 +23,7 @@ public final class HintAdvisor {
 
     private final AllocationNetwork network;
     private final Hints.Fleet configured;
-    private final BurstDetector fleetArrivals = BurstDetector.forRequests();
+    private final BurstDetector fleetArrivals = BurstDetector.forRequests(1);
     private @Nullable Moment lastPoll;
 
     /** {@code nodes} and {@code available} are the settings' Nt and N. */

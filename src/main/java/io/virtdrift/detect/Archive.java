@@ -12,22 +12,36 @@ import org.jspecify.annotations.Nullable;
  * {@code keep} method that serves both directions, so that saving and restoring cannot disagree.
  */
 final class Archive {
-    private final List<String> metrics;
-    private final @Nullable DetectorState source;
-    private final Map<String, DetectorState.Field> saved = new HashMap<>();
+    private static final List<String> WHOLE = List.of("");
 
-    private Archive(List<String> metrics, @Nullable DetectorState source) {
+    private final List<String> metrics;
+    private final List<String> sourceMetrics;
+    private final @Nullable DetectorState source;
+    private final Map<String, DetectorState.Field> saved;
+
+    private Archive(
+            List<String> metrics,
+            List<String> sourceMetrics,
+            @Nullable DetectorState source,
+            Map<String, DetectorState.Field> saved) {
         this.metrics = metrics;
+        this.sourceMetrics = sourceMetrics;
         this.source = source;
+        this.saved = saved;
     }
 
     static Archive saving(List<String> metrics) {
-        return new Archive(metrics, null);
+        return new Archive(metrics, metrics, null, new HashMap<>());
     }
 
     /** Whatever {@code source} lacks, be it a field or a metric, stays as it is. */
     static Archive restoring(DetectorState source, List<String> metrics) {
-        return new Archive(metrics, source);
+        return new Archive(metrics, source.metrics(), source, Map.of());
+    }
+
+    /** The same archive, for fields that belong to no metric. */
+    Archive whole() {
+        return new Archive(WHOLE, WHOLE, source, saved);
     }
 
     DetectorState state() {
@@ -37,7 +51,7 @@ final class Archive {
     /** Returns what the field is to hold from now on. */
     double number(String name, double value) {
         double[] cell = {value};
-        carry(name, false, Double.BYTES, (to, run) -> to.putDouble(cell[0]), (from, run) -> cell[0] = from.getDouble());
+        whole().perMetric(name, cell);
         return cell[0];
     }
 
@@ -50,67 +64,68 @@ final class Archive {
     }
 
     void shared(String name, float[] values) {
-        floats(name, false, new float[][] {values});
-    }
-
-    void shared(String name, byte[] values) {
-        bytes(name, false, new byte[][] {values});
+        whole().perMetric(name, new float[][] {values});
     }
 
     void perMetric(String name, double[] values) {
         carry(
                 name,
-                true,
                 Double.BYTES,
-                (to, run) -> to.putDouble(values[run]),
-                (from, run) -> values[run] = from.getDouble());
+                (to, metric) -> to.putDouble(values[metric]),
+                (from, metric) -> values[metric] = from.getDouble());
     }
 
+    /** One row for each metric. */
     void perMetric(String name, float[][] rows) {
-        floats(name, true, rows);
+        carry(
+                name,
+                rows[0].length * Float.BYTES,
+                (to, metric) -> to.asFloatBuffer().put(rows[metric]),
+                (from, metric) -> from.asFloatBuffer().get(rows[metric]));
     }
 
     void perMetric(String name, byte[][] rows) {
-        bytes(name, true, rows);
+        carry(name, rows[0].length, (to, metric) -> to.put(rows[metric]), (from, metric) -> from.get(rows[metric]));
     }
 
-    private void floats(String name, boolean perMetric, float[][] rows) {
+    /** Rows of equal length, each of which goes through all the metrics once or more. */
+    void interleaved(String name, float[]... rows) {
+        int count = metrics.size();
         carry(
                 name,
-                perMetric,
-                rows[0].length * Float.BYTES,
-                (to, run) -> to.asFloatBuffer().put(rows[run]),
-                (from, run) -> from.asFloatBuffer().get(rows[run]));
+                rows.length * rows[0].length / count * Float.BYTES,
+                (to, metric) -> {
+                    for (float[] row : rows) {
+                        for (int place = metric; place < row.length; place += count) {
+                            to.putFloat(row[place]);
+                        }
+                    }
+                },
+                (from, metric) -> {
+                    for (float[] row : rows) {
+                        for (int place = metric; place < row.length; place += count) {
+                            row[place] = from.getFloat();
+                        }
+                    }
+                });
     }
 
-    private void bytes(String name, boolean perMetric, byte[][] rows) {
-        carry(name, perMetric, rows[0].length, (to, run) -> to.put(rows[run]), (from, run) -> from.get(rows[run]));
-    }
-
-    private void carry(
-            String name,
-            boolean perMetric,
-            int runBytes,
-            ObjIntConsumer<ByteBuffer> save,
-            ObjIntConsumer<ByteBuffer> restore) {
-        int runs = perMetric ? metrics.size() : 1;
+    private void carry(String name, int runBytes, ObjIntConsumer<ByteBuffer> save, ObjIntConsumer<ByteBuffer> restore) {
         if (source == null) {
-            ByteBuffer to = ByteBuffer.allocate(runs * runBytes);
-            for (int run = 0; run < runs; run++) {
+            ByteBuffer to = ByteBuffer.allocate(metrics.size() * runBytes);
+            for (int run = 0; run < metrics.size(); run++) {
                 save.accept(to.position(run * runBytes), run);
             }
             saved.put(name, new DetectorState.Field(to.array()));
             return;
         }
         DetectorState.Field field = source.fields().get(name);
-        if (field == null
-                || field.read().remaining()
-                        != runBytes * (perMetric ? source.metrics().size() : 1)) {
+        if (field == null || field.read().remaining() != runBytes * sourceMetrics.size()) {
             return;
         }
-        boolean inPlace = !perMetric || source.metrics().equals(metrics);
-        for (int run = 0; run < runs; run++) {
-            int savedRun = inPlace ? run : source.metrics().indexOf(metrics.get(run));
+        boolean inPlace = sourceMetrics.equals(metrics);
+        for (int run = 0; run < metrics.size(); run++) {
+            int savedRun = inPlace ? run : sourceMetrics.indexOf(metrics.get(run));
             if (savedRun >= 0) {
                 restore.accept(field.read().position(savedRun * runBytes), run);
             }

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
  * The detector's view of one VM, or the host, after its latest sample.
  *
  * @param score NaN until ready, like the threshold
+ * @param recovering whether it is anomalous only because its alarm waits for the cause to come back
  * @param causes every metric, the leading one first
  * @param secondsUntilMemoryFull NaN unless memory is trending towards full
  * @param samples learned, across restarts
@@ -22,13 +23,15 @@ public record Assessment(
         double score,
         double threshold,
         boolean anomalous,
+        boolean recovering,
+        Harm harm,
         List<Cause> causes,
         double secondsUntilMemoryFull,
         long samples,
 
         int neuron) {
     public static final Assessment NONE =
-            new Assessment(false, 0, Double.NaN, Double.NaN, false, List.of(), Double.NaN, 0, -1);
+            new Assessment(false, 0, Double.NaN, Double.NaN, false, false, Harm.NONE, List.of(), Double.NaN, 0, -1);
 
     private static final int MOST_LEADING = 3;
     private static final double LEAST_LEADING_SHARE = 0.15;

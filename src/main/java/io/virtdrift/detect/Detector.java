@@ -1,6 +1,6 @@
 package io.virtdrift.detect;
 
-import io.virtdrift.sample.Feature;
+import io.virtdrift.sample.Resource;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -8,106 +8,167 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Learns one machine's normal with an incremental self-organizing map, and scores each sample by its distance from
- * it. This class only sequences the mechanisms, which docs/detection.md describes.
+ * Learns one machine's normal, and says whether each sample departs from it, and whether that harms it. This class only
+ * sequences the mechanisms, which docs/detection.md describes.
  */
 public final class Detector implements Scorer {
-    private static final double UNREST_WEIGHT = 1.8;
-    /** A young model learns so fast that it must be wary of a deviation this large before there is any alarm. */
-    private static final double SUSPECT_DEVIATION = 0.7;
-    /** A leak has no distance of its own, and is scored this many thresholds. */
-    private static final double LEAK_RATIO = 1.5;
-
-    private final Metrics metrics;
+    private final List<String> metrics;
+    private final Tuning tuning;
     private final WarmUp warmUp;
-    private final SampleClock pace = new SampleClock();
-    private final Trust trust = new Trust();
-    private final Normal normal;
-    private final Evidence evidence;
-    private final Thresholds thresholds;
-    private final Alarm alarm = new Alarm();
-    private final LeakWatch leak = new LeakWatch();
-    private final Guard guard = new Guard();
-    private final Attribution attribution;
-    private final Departure departure;
+    private final SampleClock clock = new SampleClock();
+    private final Levels levels;
+    private final Records records;
+    private final Novelty novelty;
+    private final Joint joint;
+    private final LeakWatch leak;
+    private final Verdict verdict;
+    private final Judge judge;
+    private final Acceptance acceptance;
+    private final int memory;
     private final double[] observed;
+    private final boolean[] suspect;
+    private boolean accepted;
     private long samples;
 
-    /** A metric with the name of a {@link Feature} is treated as that feature; any other name works too. */
+    /** A metric with the name of a {@link Feature} has that feature's scale; any other name works too. */
     public Detector(List<String> metrics, Duration warmUp) {
-        this.metrics = new Metrics(metrics);
+        this(metrics, warmUp, Tuning.DEFAULT);
+    }
+
+    public Detector(List<String> metrics, Duration warmUp, Tuning tuning) {
+        this.metrics = List.copyOf(metrics);
+        this.tuning = tuning;
         this.warmUp = new WarmUp(warmUp);
-        normal = new Normal(this.metrics);
-        evidence = new Evidence(metrics.size());
-        thresholds = new Thresholds(this.metrics);
-        attribution = new Attribution(this.metrics);
-        departure = new Departure(metrics.size());
+        levels = new Levels(metrics, tuning);
+        records = new Records(tuning, levels);
+        novelty = new Novelty(tuning, levels);
+        joint = new Joint(tuning, levels);
+        leak = new LeakWatch(tuning.leak());
+        verdict = new Verdict(metrics);
+        judge = new Judge(tuning, levels, records, verdict);
+        acceptance = new Acceptance(tuning);
+        memory = levels.withRole(Scale.Role.MEMORY);
         observed = new double[metrics.size()];
+        suspect = new boolean[metrics.size()];
         Arrays.fill(observed, Double.NaN);
     }
 
     /** Continues exactly where {@code state} was taken. Those of today's metrics that it lacks start afresh. */
     public static Detector restore(DetectorState state, List<String> metrics, Duration warmUp) {
         Detector detector = new Detector(metrics, warmUp);
-        detector.keep(Archive.restoring(state, detector.metrics()));
+        Archive archive = Archive.restoring(state, detector.metrics());
+        detector.keep(archive);
+        if (VersionOneModel.is(state)) {
+            new VersionOneModel(archive, detector.metrics(), detector.levels)
+                    .teach(detector.records, detector.novelty, detector.tuning);
+            detector.leak.takePeaksAsLasting(archive);
+            detector.records.refresh(detector.clock);
+        }
         return detector;
     }
 
     @Override
     public void observe(double epochSeconds, double elapsedSeconds, double[] values) {
         System.arraycopy(values, 0, observed, 0, observed.length);
-        pace.advance(epochSeconds, elapsedSeconds);
-        if (pace.clockStepped()) {
-            trust.upset();
-        }
-        warmUp.advance(pace);
-        if (warmUp.isBooting()) {
+        clock.advance(epochSeconds, elapsedSeconds);
+        accepted = false;
+        warmUp.advance(clock.seconds());
+        if (warmUp.isBooting() || clock.seconds() == 0) {
             return;
         }
-        trust.advance(pace);
-        judge(normal.compare(observed, pace, trust.isInDoubt()));
+        if (clock.isAfterGap()) {
+            levels.forgetRecent();
+        }
+        double staySeconds = Math.max(clock.seconds(), tuning.times().leastSample());
+        levels.observe(observed, staySeconds);
+        records.observe(staySeconds);
+        novelty.observe(staySeconds);
+        joint.observe(clock);
+        if (ready()) {
+            leak.observe(memory < 0 ? Double.NaN : observed[memory], clock.seconds());
+            boolean wasHarmed = verdict.harm() != Harm.NONE;
+            judge.judge(novelty, joint, leak, clock, staySeconds);
+            if (wasHarmed
+                    && verdict.harm()
+                            == Harm.NONE) { // Its evidence would otherwise raise an alarm for harm that is over.
+                joint.interrupt();
+            }
+            acceptIfDue();
+        }
         learn();
+        samples++;
     }
 
-    private void judge(double[] deviations) {
-        if (!ready()) {
-            evidence.clear();
-            attribution.clear();
+    /** A leak is never accepted: it ends when memory stops climbing. */
+    private void acceptIfDue() {
+        acceptance.follow(verdict, clock.seconds());
+        if (acceptance.isDue(verdict) && !leak.isLeaking()) {
+            levels.accept(verdict.alarmed());
+            records.learnAtOnce(clock, verdict.alarmed());
+            novelty.accept(clock.day());
+            joint.accept();
+            endAlarms();
+            accepted = true;
         }
-        evidence.weigh(deviations, thresholds, pace);
-        thresholds.adjust(evidence, trust, pace);
-        if (ready()) {
-            alarm.decide(evidence, thresholds, pace);
-            int memory = metrics.positionOf(Feature.MEMORY_USED_RATIO);
-            leak.observe(memory < 0 ? Double.NaN : observed[memory], pace);
-        }
-        attribution.weigh(deviations, normal, leak.isLeaking() && !alarm.isRaised(), pace);
-        departure.observe(alarm.isRaised() || leak.isLeaking(), attribution.leader(), normal, pace);
     }
 
     private void learn() {
-        boolean suspect = alarm.isOverThreshold() || (trust.isFirstDay() && evidence.largest() > SUSPECT_DEVIATION);
-        Guard.Mode mode = guard.judge(alarm.isRaised(), suspect && ready(), pace);
-        thresholds.learn(evidence, trust, alarm.isRaised() && !guard.hasGivenIn(), pace);
-        normal.learn(pace, ready() ? mode : Guard.Mode.EAGER);
-        samples++;
+        boolean[] alarmed = verdict.alarmed();
+        // What seems like silence on a machine's first day may be its first night.
+        boolean silent = verdict.harm() == Harm.SILENT && clock.day() > 0;
+        boolean harmful = silent || (acceptance.isHarmful() && verdict.harm() != Harm.SILENT);
+        Lesson lesson = harmful ? Lesson.NOTHING : verdict.isAnomalous() ? Lesson.ONCE : Lesson.NORMAL;
+        // Nor has it shown how its work varies, and records that learned nothing from alarms would stay too low.
+        Lesson ofRecords = lesson == Lesson.ONCE && clock.day() == 0 ? Lesson.NORMAL : lesson;
+        for (int metric = 0; metric < alarmed.length; metric++) {
+            if (alarmed[metric] || silent) {
+                records.limitLesson(metric, ofRecords);
+            }
+            suspect[metric] = alarmed[metric] || (ready() && records.isFarOut(metric));
+        }
+        levels.learn(clock, suspect, harmful);
+        novelty.learn(clock.seconds(), lesson, clock.day());
+        if (!harmful) {
+            joint.learn(clock);
+        }
+        if (clock.watch()) {
+            records.beginDay(clock.day());
+            joint.beginDay(clock.day());
+            novelty.map().forgetBefore(clock.day() - tuning.times().memoryDays());
+        }
+        if (ready()) {
+            records.learn(clock, alarmed);
+        } else {
+            records.learnAtOnce(clock, alarmed);
+            novelty.teach(levels.state(), clock.day());
+        }
+    }
+
+    private void endAlarms() {
+        judge.clear();
+        acceptance.clear();
+        records.interrupt();
+        novelty.window().clear();
+        joint.interrupt();
     }
 
     /** What was normal before stays known. */
     @Override
     public void settle() {
         warmUp.restart();
-        trust.upset();
-        normal.expectChange();
         leak.expectRefill();
         interrupt();
     }
 
     @Override
     public void interrupt() {
-        evidence.clear();
-        alarm.clear();
-        departure.interrupt();
+        endAlarms();
+        levels.forgetRecent();
+    }
+
+    @Override
+    public void excuse(Resource resource) {
+        levels.excuse(resource);
     }
 
     @Override
@@ -120,47 +181,47 @@ public final class Detector implements Scorer {
         return warmUp.isOver();
     }
 
-    /** Above the threshold whenever an episode starts, be it for the whole, for one metric or for a leak. */
+    /** How near the machine is to its nearest limit, which is at 1. */
     @Override
     public double score() {
-        if (!ready()) {
-            return Double.NaN;
-        }
-        double ratio = Math.max(thresholds.highestMetricRatio(evidence), leak.isLeaking() ? LEAK_RATIO : 0);
-        double level = ratio > 1 ? Math.max(evidence.whole(), ratio * thresholds.ofWhole()) : evidence.whole();
-        return level + UNREST_WEIGHT * evidence.unrest();
+        return ready() ? verdict.score() : Double.NaN;
     }
 
     @Override
     public double threshold() {
-        return ready() ? thresholds.ofWhole() + UNREST_WEIGHT * evidence.unrest() : Double.NaN;
+        return ready() ? 1 : Double.NaN;
     }
 
     @Override
     public boolean anomalous() {
-        return departure.isOngoing();
+        return verdict.isAnomalous();
     }
 
     @Override
     public boolean deviating() {
-        return anomalous() && (alarm.isStrained() || leak.isLeaking());
+        return verdict.isDeviating();
+    }
+
+    @Override
+    public Harm harm() {
+        return verdict.harm();
     }
 
     @Override
     public boolean acceptedChange() {
-        return departure.wasAccepted();
+        return accepted;
     }
 
     @Override
     public String topMetric() {
-        return metrics().get(attribution.leader());
+        return metrics.get(verdict.leader());
     }
 
     @Override
     public Assessment assessment() {
-        double[] shares = attribution.shares();
+        double[] shares = verdict.shares();
         List<Cause> causes = IntStream.range(0, shares.length)
-                .mapToObj(metric -> new Cause(metrics().get(metric), observed[metric], usual(metric), shares[metric]))
+                .mapToObj(metric -> new Cause(metrics.get(metric), observed[metric], usual(metric), shares[metric]))
                 .sorted(Comparator.comparingDouble(Cause::share).reversed())
                 .toList();
         return new Assessment(
@@ -169,6 +230,8 @@ public final class Detector implements Scorer {
                 score(),
                 threshold(),
                 anomalous(),
+                anomalous() && !deviating(),
+                harm(),
                 causes,
                 leak.secondsLeft(),
                 samples,
@@ -177,50 +240,47 @@ public final class Detector implements Scorer {
 
     /** Until a metric has been learned, its present value is the best guess. */
     private double usual(int metric) {
-        return Double.isNaN(departure.usual(metric))
-                ? observed[metric]
-                : metrics.toReal(metric, departure.usual(metric));
+        double usual = levels.usualValue(metric);
+        return Double.isNaN(usual) ? observed[metric] : usual;
     }
 
     /** The wall clock's time at the latest sample, also across a restore; 0 before the first. */
     public double lastEpochSeconds() {
-        return pace.epochSeconds();
+        return clock.epochSeconds();
     }
 
     @Override
     public int neuron() {
-        return normal.states().winner();
+        return novelty.map().winner();
     }
 
     @Override
     public MapView map() {
-        return normal.states().view();
+        return novelty.map().view();
     }
 
     public List<String> metrics() {
-        return metrics.names();
+        return metrics;
     }
 
     /** A deep copy of all that has been learned. */
     public DetectorState state() {
-        Archive archive = Archive.saving(metrics());
+        Archive archive = Archive.saving(metrics);
         keep(archive);
         return archive.state();
     }
 
     private void keep(Archive archive) {
-        metrics.keep(archive);
         warmUp.keep(archive);
-        pace.keep(archive);
-        trust.keep(archive);
-        normal.keep(archive);
-        evidence.keep(archive);
-        thresholds.keep(archive);
-        alarm.keep(archive);
+        clock.keep(archive);
+        levels.keep(archive);
+        records.keep(archive);
+        novelty.keep(archive);
+        joint.keep(archive);
         leak.keep(archive);
-        guard.keep(archive);
-        attribution.keep(archive);
-        departure.keep(archive);
+        verdict.keep(archive);
+        judge.keep(archive);
+        acceptance.keep(archive);
         archive.perMetric("observed", observed);
         samples = archive.count("samples", samples);
     }

@@ -9,58 +9,51 @@ import java.util.Arrays;
 final class LeakWatch {
     private static final int TRENDS = 16;
     private static final double SHORTEST_PERIOD_SECONDS = 5;
-    private static final double LEAST_RISE = 0.1;
-    private static final double LEAST_STEADINESS = 0.5;
-    /** The share of what is still free that the climb must have used: the further off full is, the longer we wait. */
-    private static final double LEAST_RISE_PER_FREE = 0.6;
-    /** Once there is a leak, this share of each demand is enough to keep it. */
-    private static final double KEEPING_SHARE = 0.4;
-    /** A fall this deep ends a climb. */
-    private static final double RELEASE = 0.1;
-    /** A climb that got this far ran out of memory, and excuses no other. */
-    private static final double EXHAUSTED = 0.95;
-
-    private static final double PEAK_MARGIN = 0.05;
-    private static final double PEAK_FADE_PER_DAY = 0.003;
-
-    /** A few missing readings do not end a leak. */
-    private static final double MOST_BLIND_MINUTES = 10;
+    private final Tuning.LeakRules rules;
 
     private final Trend[] trends = new Trend[TRENDS];
+    private final MemoryPeaks peaks;
+
+    /** Of the smoothed use. A spike excuses a quick climb, but not one that takes hours. */
+    private final MemoryPeaks lastingPeaks;
+
     private double used;
     private double blindMinutes;
     private double unseenSeconds;
-    private double peak;
-    private double trough = 1;
-    private double highestPeak;
-    private double secondPeak;
+    private double smoothed = Double.NaN;
     private double secondsLeft = Double.NaN;
 
-    LeakWatch() {
+    LeakWatch(Tuning.LeakRules rules) {
+        this.rules = rules;
+        peaks = new MemoryPeaks(rules);
+        lastingPeaks = new MemoryPeaks(rules);
         Arrays.setAll(trends, trend -> new Trend(Math.scalb(SHORTEST_PERIOD_SECONDS, trend)));
     }
 
     /** @param usedRatio NaN if missing */
-    void observe(double usedRatio, SampleClock pace) {
+    void observe(double usedRatio, double sampleSeconds) {
         if (!(usedRatio >= 0 && usedRatio <= 1)) {
-            blindMinutes += pace.minutes();
-            secondsLeft = blindMinutes > MOST_BLIND_MINUTES ? Double.NaN : secondsLeft;
-            unseenSeconds = blindMinutes > MOST_BLIND_MINUTES ? 0 : unseenSeconds + pace.seconds();
+            blindMinutes += sampleSeconds / 60;
+            secondsLeft = 60 * blindMinutes > rules.blind() ? Double.NaN : secondsLeft;
+            unseenSeconds = 60 * blindMinutes > rules.blind() ? 0 : unseenSeconds + sampleSeconds;
             return;
         }
-        double seconds = unseenSeconds + pace.seconds();
+        double seconds = unseenSeconds + sampleSeconds;
         blindMinutes = 0;
         unseenSeconds = 0;
         used = usedRatio;
         followPeaks(seconds);
-        double demand = isLeaking() ? KEEPING_SHARE : 1;
-        boolean beyondUsual = isLeaking() || used > secondPeak + PEAK_MARGIN;
-        double leastRise = demand * Math.max(LEAST_RISE, LEAST_RISE_PER_FREE * (1 - used));
-        double steadiest = demand * LEAST_STEADINESS;
+        double demand = isLeaking() ? rules.keepingShare() : 1;
+        boolean beyondPeaks = isLeaking() || peaks.areExceededBy(used);
+        boolean beyondLasting = beyondPeaks || lastingPeaks.areExceededBy(smoothed);
+        double leastRise = demand * Math.max(rules.leastRise(), rules.leastRisePerFree() * (1 - used));
+        double steadiest = demand * rules.leastSteadiness();
         secondsLeft = Double.NaN;
         for (Trend trend : trends) {
             trend.add(used, seconds);
-            if (beyondUsual && trend.rise() >= leastRise && trend.steadiness() >= steadiest) {
+            if ((trend.periodSeconds() > rules.smoothing() ? beyondLasting : beyondPeaks)
+                    && trend.rise() >= leastRise
+                    && trend.steadiness() >= steadiest) {
                 steadiest = trend.steadiness();
                 secondsLeft = (1 - used) / trend.slopePerSecond();
             }
@@ -68,43 +61,30 @@ final class LeakWatch {
     }
 
     private void followPeaks(double seconds) {
-        double fade = PEAK_FADE_PER_DAY * seconds / SampleClock.DAY_SECONDS;
-        highestPeak = Math.max(0, highestPeak - fade);
-        secondPeak = Math.max(0, secondPeak - fade);
-        trough = Math.min(trough, used);
-        peak = used > trough + RELEASE ? Math.max(peak, used) : peak;
-        if (used < peak - RELEASE) {
-            if (peak < EXHAUSTED) {
-                secondPeak = Math.max(secondPeak, Math.min(highestPeak, peak));
-                highestPeak = Math.max(highestPeak, peak);
-            }
-            if (used < peak - 2 * RELEASE || isLeaking()) {
-                forgetClimb();
-            }
-            peak = 0;
-            trough = used;
+        smoothed =
+                Double.isNaN(smoothed) ? used : smoothed + Math.min(1, seconds / rules.smoothing()) * (used - smoothed);
+        lastingPeaks.follow(smoothed, seconds);
+        double fall = peaks.follow(used, seconds);
+        if (fall > (isLeaking() ? 0 : 2 * rules.release())) {
+            forgetClimb();
         }
     }
 
     /** After a restart memory fills up again to where it was, which is no leak unless it was one before. */
     void expectRefill() {
-        if (!isLeaking() && used < EXHAUSTED) {
-            highestPeak = Math.max(highestPeak, used);
-            // A host is often emptied before its reboot.
-            secondPeak = highestPeak;
-        }
-        peak = 0;
-        trough = 1;
+        double known = isLeaking() ? Double.NaN : used;
+        peaks.restart(known);
+        lastingPeaks.restart(known);
+        smoothed = Double.NaN;
         forgetClimb();
     }
 
     /** Expresses the past in the present size of memory, so that a balloon's pages are no climb. */
     void rescale(double factor) {
         used *= factor;
-        peak *= factor;
-        trough = Math.min(1, trough * factor);
-        highestPeak *= factor;
-        secondPeak *= factor;
+        smoothed *= factor;
+        peaks.rescale(factor);
+        lastingPeaks.rescale(factor);
         for (Trend trend : trends) {
             trend.rescale(factor);
         }
@@ -133,10 +113,14 @@ final class LeakWatch {
         used = archive.number("leak.used", used);
         blindMinutes = archive.number("leak.blind-minutes", blindMinutes);
         unseenSeconds = archive.number("leak.unseen-seconds", unseenSeconds);
-        peak = archive.number("leak.peak", peak);
-        trough = archive.number("leak.trough", trough);
-        highestPeak = archive.number("leak.highest-peak", highestPeak);
-        secondPeak = archive.number("leak.second-peak", secondPeak);
+        peaks.keep(archive, "leak");
+        lastingPeaks.keep(archive, "leak.lasting");
+        smoothed = archive.number("leak.smoothed", smoothed);
         secondsLeft = archive.number("leak.seconds-left", secondsLeft);
+    }
+
+    /** For a model that kept only one kind of peak, under the first kind's name. */
+    void takePeaksAsLasting(Archive archive) {
+        lastingPeaks.keep(archive, "leak");
     }
 }

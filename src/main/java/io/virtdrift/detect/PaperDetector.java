@@ -128,6 +128,7 @@ public final class PaperDetector implements Scorer {
                         distance > 0 ? squaredResidual(metric) / (distance * distance) : 0))
                 .sorted(Comparator.comparingDouble(Cause::share).reversed())
                 .toList();
-        return new Assessment(true, 1, distance, DELTA, anomalous(), causes, Double.NaN, samples, winner);
+        return new Assessment(
+                true, 1, distance, DELTA, anomalous(), false, Harm.NONE, causes, Double.NaN, samples, winner);
     }
 }

@@ -1,65 +1,74 @@
 package io.virtdrift.detect;
 
-/**
- * Turns the time between samples into their weight, so that the detector's constants can be durations.
- *
- * <p>A sample weighs the minutes that it covers, and at most one: when sampling is slower than that, a constant in
- * minutes counts samples, because a few averages say no more than a few samples do.
- */
+import io.virtdrift.sample.Gaps;
+
+/** Says how much time each sample covers, so that the detector's constants can be durations. */
 final class SampleClock {
-    static final double DAY_SECONDS = 86_400;
+    /** A sample that comes late does not cover the wait, yet a slower pace is taken up within a few samples. */
+    private static final double MOST_SLOWING = 2;
 
-    /** Ten samples are evidence enough to count as a minute: those who sample fast want to know soon. */
-    private static final double LEAST_EVIDENCE_MINUTES = 0.1;
-    /** The daily rhythm hardly changes in less. */
-    private static final double LEAST_CLOCK_STEP_SECONDS = 900;
+    /** A few samples in quick succession do not make the next one late. */
+    private static final double MOST_QUICKENING = 0.9;
 
+    private double usualSeconds;
     private double seconds;
-    private double epochSeconds = Double.NaN;
-    private boolean clockStepped;
+    private double epochSeconds;
+    private boolean afterGap;
+    private double watchedSeconds;
+    private long day;
 
     void advance(double epochSeconds, double elapsedSeconds) {
-        double elapsed = elapsedSeconds > 0 ? Math.min(elapsedSeconds, DAY_SECONDS * 365) : 0;
-        double now = Double.isFinite(epochSeconds) ? epochSeconds : epochSeconds() + elapsed;
-        clockStepped = Math.abs(now - this.epochSeconds - elapsed) > LEAST_CLOCK_STEP_SECONDS;
-        this.epochSeconds = now;
-        if (elapsed > 0) {
-            // The sample after a gap does not cover the gap, yet a slower pace is taken up within a few samples.
-            seconds = Math.min(elapsed, seconds > 0 ? Math.max(2 * seconds, 1) : 3600);
-        }
+        double elapsed = elapsedSeconds > 0 ? Math.min(elapsedSeconds, Tuning.DAY) : 0;
+        this.epochSeconds = Double.isFinite(epochSeconds) ? epochSeconds : this.epochSeconds + elapsed;
+        afterGap = usualSeconds > 0 && Gaps.isGap(elapsed, usualSeconds);
+        seconds = usualSeconds > 0 ? Math.min(elapsed, MOST_SLOWING * usualSeconds) : elapsed;
+        usualSeconds = seconds > 0 ? Math.max(seconds, MOST_QUICKENING * usualSeconds) : usualSeconds;
     }
 
-    /** The time that the latest sample covers. */
+    /** Counts the latest sample as watched, and returns whether a new day begins with it. */
+    boolean watch() {
+        watchedSeconds += seconds;
+        long before = day;
+        day = (long) (watchedSeconds / Tuning.DAY);
+        return day != before;
+    }
+
+    double watchedSeconds() {
+        return watchedSeconds;
+    }
+
+    /** Whole days that have been watched, so neither a step of the clock nor a long stop makes a machine forget. */
+    long day() {
+        return day;
+    }
+
+    /** The time that the latest sample covers: 0 for the first of a file, and for a repeated time. */
     double seconds() {
-        return seconds > 0 ? seconds : 1;
+        return seconds;
     }
 
-    /** The latest sample's weight in learning. */
-    double minutes() {
-        return seconds >= 60 ? 1 : seconds() / 60;
+    boolean isAfterGap() {
+        return afterGap;
     }
 
-    /** Its weight in deciding. */
-    double evidenceMinutes() {
-        return Math.max(minutes(), LEAST_EVIDENCE_MINUTES);
-    }
-
-    /** The share of the way that it moves an average which moves by {@code perMinute} in a minute. */
-    double share(double perMinute) {
-        return 1 - Math.pow(1 - perMinute, evidenceMinutes());
+    /** The share of the way that the latest sample moves an average with this time constant. */
+    double share(double timeConstantSeconds) {
+        return 1 - Math.exp(-seconds / timeConstantSeconds);
     }
 
     double epochSeconds() {
-        return Double.isNaN(epochSeconds) ? 0 : epochSeconds;
+        return epochSeconds;
     }
 
-    /** Whether the wall clock disagrees with the monotonic one about the time since the previous sample. */
-    boolean clockStepped() {
-        return clockStepped;
+    /** From 0 to 23, in UTC. */
+    int hour() {
+        return Math.floorMod((long) Math.floor(epochSeconds / Tuning.HOUR), FallRecords.HOURS);
     }
 
     void keep(Archive archive) {
-        seconds = archive.number("pace.seconds", seconds);
+        usualSeconds = archive.number("pace.seconds", usualSeconds);
         epochSeconds = archive.number("pace.epoch", epochSeconds);
+        watchedSeconds = archive.number("pace.watched-seconds", watchedSeconds);
+        day = (long) (watchedSeconds / Tuning.DAY);
     }
 }

@@ -1,5 +1,7 @@
 package io.virtdrift.detect;
 
+import io.virtdrift.sample.Resource;
+
 /** Scores one machine's samples as they come, and learns from them. Not thread-safe. */
 public interface Scorer {
     /**
@@ -26,6 +28,14 @@ public interface Scorer {
     default boolean deviating() {
         return anomalous();
     }
+
+    /** What the anomaly does to the machine now; none while an alarm waits. */
+    default Harm harm() {
+        return Harm.NONE;
+    }
+
+    /** The symptoms of the next sample on this resource come from a limit that the machine was given. */
+    default void excuse(Resource resource) {}
 
     /** Whether the alarm ended at the latest sample because the change was learned, and not because it went away. */
     default boolean acceptedChange() {

@@ -91,15 +91,11 @@ final class SelfOrganizingMap {
         for (int metric = 0; metric < weights.length; metric++) {
             if (!Double.isNaN(sample[metric])) {
                 double before = weights[metric][neuron];
-                double after = Average.toward(before, sample[metric], share);
+                double after = before + share * (sample[metric] - before);
                 weights[metric][neuron] = Math.abs(after) < LEAST_WEIGHT ? 0 : (float) after;
                 squared += (after - before) * (after - before);
             }
         }
         return Math.sqrt(squared);
-    }
-
-    void keep(Archive archive) {
-        archive.perMetric("map.weights", weights);
     }
 }

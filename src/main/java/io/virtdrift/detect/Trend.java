@@ -65,4 +65,8 @@ final class Trend {
     void keep(Archive archive, String name) {
         archive.shared(name, cells);
     }
+
+    double periodSeconds() {
+        return leastSeconds;
+    }
 }

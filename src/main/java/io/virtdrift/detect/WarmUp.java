@@ -12,9 +12,9 @@ final class WarmUp {
         lengthSeconds = length.toMillis() / 1e3;
     }
 
-    void advance(SampleClock pace) {
+    void advance(double sampleSeconds) {
         if (!over) {
-            seconds += pace.seconds();
+            seconds += sampleSeconds;
             over = seconds >= lengthSeconds;
         }
     }

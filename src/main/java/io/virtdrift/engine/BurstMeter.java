@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Feeds packet counters to a burst detector. */
 final class BurstMeter {
     private final Arrivals arrivals;
-    private final BurstDetector detector = BurstDetector.forPackets();
+    private final BurstDetector detector = BurstDetector.forPackets(1);
     private BurstState state = BurstState.NONE;
     private boolean burstSinceAsked;
 

@@ -1,6 +1,7 @@
 package io.virtdrift.engine;
 
 import io.virtdrift.detect.Scorer;
+import io.virtdrift.reading.Limit;
 import io.virtdrift.reading.Moment;
 import io.virtdrift.report.Episode;
 import io.virtdrift.report.Findings;
@@ -8,6 +9,7 @@ import io.virtdrift.report.History;
 import io.virtdrift.report.Identity;
 import io.virtdrift.report.Suspect;
 import io.virtdrift.sample.Gaps;
+import io.virtdrift.sample.Resource;
 import io.virtdrift.sample.Sample;
 import java.util.List;
 import java.util.Optional;
@@ -87,6 +89,11 @@ public final class Machine {
                 scorer.rescaleMemory(memoryBytes / sample.memoryBytes());
             }
             memoryBytes = sample.memoryBytes();
+        }
+        for (Limit.Use use : sample.limits()) {
+            if (use.isAtLimit()) {
+                scorer.excuse(use.limit().kind().isOfNetwork() ? Resource.NETWORK : Resource.DISK);
+            }
         }
         scorer.observe(sample.at().epochSeconds(), elapsedSeconds, sample.values());
         lastSampleAt = sample.at();

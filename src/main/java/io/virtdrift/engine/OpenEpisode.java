@@ -1,6 +1,7 @@
 package io.virtdrift.engine;
 
 import io.virtdrift.detect.Assessment;
+import io.virtdrift.detect.Harm;
 import io.virtdrift.detect.Scorer;
 import io.virtdrift.reading.Moment;
 import io.virtdrift.report.Episode;
@@ -27,6 +28,7 @@ final class OpenEpisode {
     private final Map<UUID, Suspect> suspects = new HashMap<>();
     private long endEpochMillis;
     private double peakExcess;
+    private boolean peakHarms;
     private Supplier<Episode.Peak> peak;
     private History chart;
     private int leadingMetric;
@@ -48,6 +50,7 @@ final class OpenEpisode {
         endEpochMillis = earlier.endEpochMillis();
         chart = earlier.chart();
         peak = earlier::peak;
+        peakHarms = earlier.peak().harm() != Harm.NONE;
         peakExcess = earlier.peak().score() / earlier.peak().threshold();
         leadingMetric =
                 Math.max(0, metrics.indexOf(earlier.peak().causes().get(0).metric()));
@@ -59,7 +62,8 @@ final class OpenEpisode {
         if (scorer.deviating()) {
             endEpochMillis = Math.max(endEpochMillis, sample.at().epochMillis());
             seenToStop = false;
-            if (scorer.score() / scorer.threshold() > peakExcess) {
+            boolean harms = scorer.harm() != Harm.NONE;
+            if (harms == peakHarms ? scorer.score() / scorer.threshold() > peakExcess : harms) {
                 peak = notePeak(scorer, metrics);
             }
         } else {
@@ -101,6 +105,7 @@ final class OpenEpisode {
     private Supplier<Episode.Peak> notePeak(Scorer scorer, List<String> metrics) {
         Assessment worst = scorer.assessment();
         peakExcess = worst.score() / worst.threshold();
+        peakHarms = worst.harm() != Harm.NONE;
         leadingMetric = metrics.indexOf(worst.causes().get(0).metric());
         return () -> Episode.Peak.of(worst);
     }

@@ -117,7 +117,7 @@ public final class Conditions {
     private void add(Kind kind, String text, double sinceIfNew) {
         Held before = held.get(kind);
         double since = before == null ? sinceIfNew : before.since();
-        anyBegan |= before == null && kind != Kind.BURSTING;
+        anyBegan |= before == null && kind != Kind.BURSTING && kind != Kind.RECOVERING;
         held.put(kind, new Held(since, nowEpochSeconds));
         found.add(new Condition(kind, text, since));
     }
@@ -174,9 +174,15 @@ public final class Conditions {
             add(Kind.WARMING_UP, "learning what is normal, " + (int) (100 * assessment.warmUpRatio()) + "% done");
         } else if (assessment.anomalous() && assessment.secondsUntilMemoryFull() < NEARLY_FULL_SECONDS) {
             add(Kind.MEMORY_NEARLY_FULL, assessment.explanation());
+        } else if (assessment.recovering()) {
+            add(Kind.RECOVERING, "back within its limits; the episode ends if that lasts");
         } else if (assessment.anomalous()) {
             found.add(new Condition(
-                    Kind.ANOMALOUS,
+                    switch (assessment.harm()) {
+                        case SLOWED -> Kind.SLOWED;
+                        case SILENT -> Kind.SILENT;
+                        case MEMORY, NONE -> Kind.ANOMALOUS;
+                    },
                     assessment.explanation(),
                     findings.ongoing()
                             .map(episode -> episode.startEpochMillis() / 1e3)

@@ -21,11 +21,22 @@ public record Limit(String device, List<String> group, Kind kind, long perSecond
         RECEIVE_BYTES,
         TRANSMIT_BYTES;
 
+        public boolean isOfNetwork() {
+            return this == RECEIVE_BYTES || this == TRANSMIT_BYTES;
+        }
+
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
 
     /** How near a VM came to a limit in its last sample: 1 is at it, and a burst allowance can give more. */
-    public record Use(Limit limit, double ratio) {}
+    public record Use(Limit limit, double ratio) {
+        /** A throttle lets a little less through than its limit, since requests are whole. */
+        private static final double AT_LIMIT_RATIO = 0.9;
+
+        public boolean isAtLimit() {
+            return ratio >= AT_LIMIT_RATIO;
+        }
+    }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.virtdrift.detect.Assessment;
 import io.virtdrift.detect.Cause;
+import io.virtdrift.detect.Harm;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -39,13 +40,13 @@ public record Episode(
     }
 
     /**
-     * The episode at its worst.
+     * The episode at its worst, which is a time of harm if it had any.
      *
      * @param causes the leading ones, of which there is at least one
      */
-    public record Peak(double score, double threshold, String text, List<Cause> causes) {
+    public record Peak(double score, double threshold, Harm harm, String text, List<Cause> causes) {
         public static Peak of(Assessment worst) {
-            return new Peak(worst.score(), worst.threshold(), worst.explanation(), worst.leading());
+            return new Peak(worst.score(), worst.threshold(), worst.harm(), worst.explanation(), worst.leading());
         }
     }
 

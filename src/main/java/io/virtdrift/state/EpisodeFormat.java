@@ -3,6 +3,7 @@ package io.virtdrift.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.virtdrift.detect.Cause;
+import io.virtdrift.detect.Harm;
 import io.virtdrift.report.Episode;
 import io.virtdrift.report.History;
 import io.virtdrift.report.Identity;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** An episode as its file in the journal has it, which is apart from the engine's record so that either can change alone. */
 record EpisodeFormat(
@@ -23,6 +25,7 @@ record EpisodeFormat(
         Episode.Outcome outcome,
         double score,
         double threshold,
+        @Nullable Harm harm,
         String text,
         List<Part> causes,
         List<Blamed> suspects,
@@ -59,6 +62,7 @@ record EpisodeFormat(
                         episode.outcome(),
                         peak.score(),
                         peak.threshold(),
+                        peak.harm(),
                         peak.text(),
                         peak.causes().stream()
                                 .map(cause -> new Part(cause.metric(), cause.observed(), cause.usual(), cause.share()))
@@ -93,6 +97,7 @@ record EpisodeFormat(
                 new Episode.Peak(
                         score,
                         threshold,
+                        Objects.requireNonNullElse(harm, Harm.NONE),
                         Objects.requireNonNull(text),
                         causes.stream()
                                 .map(cause -> new Cause(

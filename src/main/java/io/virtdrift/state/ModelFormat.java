@@ -19,7 +19,7 @@ import java.util.zip.CRC32C;
 
 /** The bytes of a model file, as docs/detection.md describes them. */
 final class ModelFormat {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     static final int MOST_BYTES = SmallFile.MOST_BYTES;
 
     private static final byte[] MAGIC = "VIRTDRIFT MODEL\n".getBytes(US_ASCII);
@@ -68,7 +68,7 @@ final class ModelFormat {
         if (file.length > MOST_BYTES) {
             throw new DamagedException("it is larger than " + MOST_BYTES + " bytes");
         }
-        if (!hasHeader(file) || version(file) != VERSION) {
+        if (!hasHeader(file) || version(file) < 1 || version(file) > VERSION) {
             throw new DamagedException("it has no model header");
         }
         if (!isSealed(file, file.length)) {

@@ -10,6 +10,7 @@ import java.util.function.DoublePredicate;
 
 /** The burst detector beside a plain threshold: {@code bin/bench bursts [TRACES_FOLDER]}. */
 public final class BurstsBenchmark {
+    private static final int MINUTE = 60;
     private static final int BINS = 200_000;
 
     /** In the World Cup trace, only matches bring this many requests in a minute. */
@@ -22,7 +23,8 @@ public final class BurstsBenchmark {
     public static void main(String[] arguments) {
         System.out.println("source, detector: F1, false starts per 1,000 bins, bins to see a start");
         for (KnownBursts source : KnownBursts.values()) {
-            print(source + ", virtdrift", source.score(KnownBursts.bursting(BurstDetector.forRequests()), BINS, 2));
+            print(source + ", 1 s bins", source.score(KnownBursts.bursting(1), BINS, 2));
+            print(source + ", 1 min bins", source.score(KnownBursts.bursting(MINUTE), BINS, 2));
             print(source + ", 1.3 x baseline", source.score(aboveBaseline(), BINS, 2));
         }
         if (arguments.length > 0) {
@@ -40,11 +42,11 @@ public final class BurstsBenchmark {
     }
 
     private static void flagMatches(double[] counts) {
-        BurstDetector detector = BurstDetector.forRequests();
+        BurstDetector detector = BurstDetector.forRequests(MINUTE);
         int peaks = 0;
         int flagged = 0;
         for (int bin = 0; bin < counts.length; bin++) {
-            detector.observe(counts[bin], 1);
+            detector.observe(counts[bin], MINUTE);
             double highest = Arrays.stream(
                             counts,
                             Math.max(0, bin - PEAK_RADIUS_BINS),
@@ -62,7 +64,7 @@ public final class BurstsBenchmark {
                 flagged,
                 peaks,
                 detector.state().bursts(),
-                100 * detector.state().burstSeconds() / counts.length);
+                100 * detector.state().burstSeconds() / MINUTE / counts.length);
     }
 
     private static void print(String name, KnownBursts.Score score) {

@@ -23,7 +23,7 @@ public final class DetectionBenchmark {
 
     public static void main(String[] args) {
         if (args.length == 0) {
-            System.err.println("usage: bin/bench detection FOLDER [virtdrift|paper|mahalanobis|forest]...");
+            System.err.println("usage: bin/bench detection FOLDER [virtdrift|paper|rule|mahalanobis|forest]...");
             System.exit(2);
         }
         List<Contestant> contestants = args.length == 1

@@ -18,14 +18,15 @@ class DetectorStateTest {
     /** Restoring before every sample shows any number that is left out of the state. */
     @Test
     void aRestoredDetectorContinuesBitForBit() {
-        Recording vm = new Machines(1, 120).server(2 * DAY);
+        Recording vm = new Machines(1, 120).server(3 * DAY);
         vm.from(2 * HOUR, 8 * HOUR).set(Feature.CPU_STEAL_RATIO, 0.4);
+        vm.from(DAY + 14 * HOUR, 3 * DAY).times(30, Recording.DISK);
         vm.from(DAY, 8 * HOUR).change(Feature.MEMORY_USED_RATIO, (used, done) -> used + 0.5 * done);
         vm.from(DAY + 7 * HOUR, 30 * MINUTE).set(Feature.MEMORY_USED_RATIO, Double.NaN);
         Detector restored = new Detector(Feature.METRICS, WARM_UP);
         int alarms = 0;
         int accepted = 0;
-        for (int second = 0; second < 2 * DAY; second += 120) {
+        for (int second = 0; second < 3 * DAY; second += 120) {
             if (second == DAY + 12 * HOUR) {
                 detector.settle();
                 restored.settle();
@@ -38,7 +39,7 @@ class DetectorStateTest {
             vm.from(second, 120).playTo(restored, clockError);
         }
         assertThat(restored.state()).isEqualTo(detector.state());
-        assertThat(restored.lastEpochSeconds()).isEqualTo(Recording.START_EPOCH_SECONDS + 2 * DAY - 120 - HOUR);
+        assertThat(restored.lastEpochSeconds()).isEqualTo(Recording.START_EPOCH_SECONDS + 3 * DAY - 120 - HOUR);
         assertThat(alarms).isGreaterThanOrEqualTo(2);
         assertThat(accepted).isPositive();
     }

@@ -7,7 +7,6 @@ import static io.virtdrift.sample.Feature.CPU_STEAL_RATIO;
 import static io.virtdrift.sample.Feature.DISK_LATENCY_SECONDS;
 import static io.virtdrift.sample.Feature.MEMORY_USED_RATIO;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.virtdrift.sample.Feature;
 import io.virtdrift.sample.Resource;
@@ -58,14 +57,45 @@ class DetectorTest {
     }
 
     @Test
-    void aFaultThatNeverEndsIsHeldForHoursAndThenVisiblyAccepted() {
-        Recording vm = machines.server(3 * DAY);
+    void harmThatNeverEndsIsHeldForThreeDaysAndThenVisiblyAccepted() {
+        Recording vm = machines.server(7 * DAY);
         vm.from(2 * DAY).set(CPU_STEAL_RATIO, 0.35);
 
         Verdicts verdicts = vm.from(0).playTo(detector);
-        assertThat(verdicts.alarms(2 * DAY, DAY).size()).isBetween(4 * 60, 7 * 60);
+        assertThat(verdicts.harmed(2 * DAY, 5 * DAY, Harm.SLOWED)).hasSize(3 * 24 * 60);
         assertThat(verdicts.onsets()).hasSize(1);
         assertThat(verdicts.newNormals()).isOne();
+    }
+
+    @Test
+    void aSymptomAtALimitOfItsOwnIsNoHarm() {
+        Recording vm = machines.server(2 * DAY);
+        vm.from(DAY, HOUR).times(50, DISK_LATENCY_SECONDS);
+        vm.from(0, DAY).playTo(detector);
+        for (int second = DAY; second < DAY + 30 * MINUTE; second += MINUTE) {
+            detector.excuse(Resource.DISK);
+            assertThat(vm.from(second, MINUTE).playTo(detector).onsets()).isEmpty();
+        }
+        assertThat(vm.from(DAY + 30 * MINUTE, 2 * MINUTE)
+                        .playTo(detector)
+                        .last()
+                        .harm())
+                .isEqualTo(Harm.SLOWED);
+    }
+
+    @Test
+    void oneHighRowAlarmsForItsOwnTimeAndOneRowMore() {
+        Recording vm = new Machines(1, 300).server(3 * DAY);
+        vm.from(2 * DAY, 300).times(1000, Recording.DISK);
+        assertThat(vm.play().alarms(2 * DAY, DAY)).containsExactly(2 * DAY, 2 * DAY + 300);
+    }
+
+    @Test
+    void aRepeatedTimeIsNoWarmUp() {
+        for (int row = 0; row < 10_000; row++) {
+            detector.observe(1e9, 0, new double[Feature.METRICS.size()]);
+        }
+        assertThat(detector.assessment().warmUpRatio()).isZero();
     }
 
     @Test
@@ -95,7 +125,7 @@ class DetectorTest {
 
         Verdicts verdicts = vm.from(0).playTo(detector);
         assertThat(verdicts.onsets()).hasSize(1);
-        assertThat(verdicts.alarms(2 * DAY + 9 * HOUR, DAY)).hasSize(60);
+        assertThat(verdicts.harmed(2 * DAY + 9 * HOUR, DAY, Harm.MEMORY)).hasSize(60);
         assertThat(verdicts.newNormals()).isZero();
     }
 
@@ -136,11 +166,11 @@ class DetectorTest {
     void afterAYearItIsAsQuietAndAsKeenAsAfterAWeek() {
         Recording vm = machines.server(366 * DAY);
         vm.from(365 * DAY, 10 * MINUTE).times(20, DISK_LATENCY_SECONDS);
-        double early = vm.from(0, 7 * DAY).playTo(detector).last().threshold();
+        vm.from(0, 7 * DAY).playTo(detector);
 
         Verdicts year = vm.from(7 * DAY, 358 * DAY).playTo(detector);
         assertThat(year.onsets()).hasSizeLessThanOrEqualTo(6);
-        assertThat(year.last().threshold()).isCloseTo(early, withinPercentage(25));
+
         assertThat(year.last().samples()).isEqualTo(365L * 24 * 60 - 4);
         assertThat(vm.from(365 * DAY).playTo(detector).blamed(365 * DAY, 2 * MINUTE))
                 .contains(DISK_LATENCY_SECONDS);

@@ -7,8 +7,15 @@ import java.util.SplittableRandom;
 final class Machines {
     private final Random random;
     private final int stepSeconds;
+    private final Tuning tuning;
 
     Machines(long seed, int stepSeconds) {
+        this(seed, stepSeconds, Tuning.DEFAULT);
+    }
+
+    /** Its recordings are played to a detector with this tuning. */
+    Machines(long seed, int stepSeconds, Tuning tuning) {
+        this.tuning = tuning;
         // The first numbers that Random draws from neighbouring seeds are nearly equal.
         random = new Random(new SplittableRandom(seed).nextLong());
         this.stepSeconds = stepSeconds;
@@ -39,7 +46,7 @@ final class Machines {
         double memory = random.nextDouble(0.35, 0.5);
         Wander demand = new Wander(8 * Recording.MINUTE);
         Wander heap = new Wander(50 * Recording.MINUTE);
-        return new Recording(stepSeconds, seconds, second -> {
+        return new Recording(tuning, stepSeconds, seconds, second -> {
             double wave = 1 + Math.cos(2 * Math.PI * (second - busiestSecond) / Recording.DAY) / 2;
             double load = wave * demand.next(0.12 * noise);
             double work = size * load;
@@ -62,7 +69,7 @@ final class Machines {
 
     /** It does nothing but flush a log and receive stray packets. */
     Recording idle(int seconds) {
-        return new Recording(stepSeconds, seconds, second -> {
+        return new Recording(tuning, stepSeconds, seconds, second -> {
             double writes = sometimes(stepSeconds / 1500.0) * between(1, 41) / stepSeconds;
             double packets = (sometimes(0.2) + sometimes(stepSeconds / 7500.0) * between(20, 201)) / stepSeconds;
             double latency = writes > 0 ? random.nextDouble(0.0005, 0.002) : Double.NaN;
@@ -86,7 +93,7 @@ final class Machines {
     /** A small guest on a crowded host, which takes a tenth of its CPU for a few seconds now and then. */
     Recording crowded(int seconds, double usage) {
         Wander crowd = new Wander(4);
-        return new Recording(stepSeconds, seconds, second -> {
+        return new Recording(tuning, stepSeconds, seconds, second -> {
             double stolen = Math.min(0.12, 0.01 * crowd.next(1.2));
             double used = Math.min(1 - stolen, usage * jitter(0.05) + random.nextDouble(0.01, 0.05));
             double writes = sometimes(0.03);

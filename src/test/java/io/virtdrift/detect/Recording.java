@@ -23,11 +23,13 @@ final class Recording {
         Feature.DISK_READ_BYTES_PER_SECOND, Feature.DISK_WRITE_BYTES_PER_SECOND, Feature.DISK_REQUESTS_PER_SECOND
     };
 
+    private final Tuning tuning;
     private final int stepSeconds;
     /** Null in a gap. */
     private final double[][] rows;
 
-    Recording(int stepSeconds, int seconds, IntFunction<double[]> rowAt) {
+    Recording(Tuning tuning, int stepSeconds, int seconds, IntFunction<double[]> rowAt) {
+        this.tuning = tuning;
         this.stepSeconds = stepSeconds;
         rows = new double[seconds / stepSeconds][];
         Arrays.setAll(rows, row -> rowAt.apply(row * stepSeconds));
@@ -48,7 +50,7 @@ final class Recording {
 
     /** Feeds every sample to a detector with the default warm-up. */
     Verdicts play() {
-        return from(0).playTo(new Detector(Feature.METRICS, Duration.ofMinutes(15)));
+        return from(0).playTo(new Detector(Feature.METRICS, Duration.ofMinutes(15), tuning));
     }
 
     final class Stretch {

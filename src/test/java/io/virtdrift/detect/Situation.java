@@ -52,6 +52,19 @@ public enum Situation {
             checkJob(machines, 7, day -> true, 3);
         }
     },
+    A_JOB_IS_KNOWN_AT_ANY_HOUR {
+        @Override
+        void check(Machines machines) {
+            Recording vm = machines.server(8 * DAY);
+            for (int day = 0; day < 8; day++) {
+                vm.from(machines.sometimeOnDay(day) + HOUR, machines.between(17 * MINUTE, 23 * MINUTE))
+                        .times(80, DISK);
+            }
+            Verdicts verdicts = vm.play();
+            assertThat(verdicts.onsets()).isNotEmpty();
+            assertThat(verdicts.alarms(4 * DAY, 4 * DAY)).isEmpty();
+        }
+    },
     A_WEEKDAY_JOB_IS_STILL_KNOWN_ON_MONDAY {
         @Override
         void check(Machines machines) {
@@ -169,7 +182,7 @@ public enum Situation {
             assertThat(verdicts.newNormals()).isZero();
         }
     },
-    A_FAULT_AT_ODD_HOURS_IS_CAUGHT_EACH_TIME {
+    HARM_AT_ODD_HOURS_IS_CAUGHT_EACH_TIME {
         @Override
         void check(Machines machines) {
             Recording vm = machines.server(6 * DAY);
@@ -177,10 +190,10 @@ public enum Situation {
             int[] starts = IntStream.range(2, 6)
                     .map(day -> day * DAY + (first + day * 5 * HOUR) % (23 * HOUR))
                     .toArray();
-            Arrays.stream(starts).forEach(start -> vm.from(start, 10 * MINUTE).set(CPU_USAGE_RATIO, 1));
+            Arrays.stream(starts).forEach(start -> vm.from(start, 10 * MINUTE).set(CPU_STEAL_RATIO, 0.3));
             Verdicts verdicts = vm.play();
             Arrays.stream(starts)
-                    .forEach(start -> assertThat(verdicts.blamed(start, SOON)).contains(CPU_USAGE_RATIO));
+                    .forEach(start -> assertThat(verdicts.blamed(start, SOON)).contains(CPU_STEAL_RATIO));
         }
     },
     A_NEW_NORMAL_IS_REPORTED_AND_THEN_VISIBLY_ACCEPTED {

@@ -16,6 +16,7 @@ final class Verdicts {
     private final Scorer scorer;
     private final NavigableMap<Integer, String> blamed = new TreeMap<>();
     private final List<Integer> onsets = new ArrayList<>();
+    private final NavigableMap<Integer, Harm> harms = new TreeMap<>();
     private boolean wasAnomalous;
     private int newNormals;
 
@@ -26,6 +27,8 @@ final class Verdicts {
     void note(int second) {
         if (scorer.anomalous()) {
             blamed.put(second, scorer.topMetric());
+            harms.put(second, scorer.harm());
+
             if (!wasAnomalous) {
                 onsets.add(second);
             }
@@ -59,5 +62,12 @@ final class Verdicts {
                 .distinct()
                 .max(Comparator.comparingInt(name -> Collections.frequency(names, name)))
                 .flatMap(Feature::named);
+    }
+
+    /** The times of the anomalous samples in a stretch that had this harm. */
+    List<Integer> harmed(int start, int seconds, Harm harm) {
+        return alarms(start, seconds).stream()
+                .filter(second -> harms.get(second) == harm)
+                .toList();
     }
 }

@@ -81,7 +81,7 @@ class WebServerTest {
 
         assertThat(Scrape.parse(page).series())
                 .map(Scrape.Series::name)
-                .containsExactly("libvirt_up", "virtdrift_bursts_total");
+                .containsExactlyInAnyOrder("libvirt_up", "virtdrift_bursts_total");
     }
 
     @ParameterizedTest

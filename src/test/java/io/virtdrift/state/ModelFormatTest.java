@@ -71,9 +71,9 @@ class ModelFormatTest {
     }
 
     @Test
-    void aModelOfTwelveMetricsTakesAtMost32Kilobytes() throws IOException {
+    void aModelOfTwelveMetricsTakesAtMost48Kilobytes() throws IOException {
         assertThat(ModelFormat.encode(ID, new Detector(Feature.METRICS, Duration.ZERO).state()).length)
-                .isLessThanOrEqualTo(32_000);
+                .isLessThanOrEqualTo(48_000);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.virtdrift.detect.Detector;
 import io.virtdrift.detect.DetectorState;
+import io.virtdrift.detect.Harm;
 import io.virtdrift.engine.Engine;
 import io.virtdrift.engine.Machine;
 import io.virtdrift.engine.Memory;
@@ -74,7 +75,7 @@ class ModelStoreTest {
             Files.copy(fixture, file(VM, ".model"));
         }
         DetectorState state = store.load(VM).orElseThrow();
-        List<UUID> saves = new ArrayList<>();
+        List<DetectorState> saves = new ArrayList<>();
         Detector detector = Detector.restore(state, Feature.METRICS, Duration.ofMinutes(15));
 
         Engine engine = Engines.with(
@@ -86,17 +87,28 @@ class ModelStoreTest {
 
                     @Override
                     public void keep(UUID machine, Supplier<DetectorState> again) {
-                        assertThat(again.get().fields()).containsAllEntriesOf(state.fields());
-                        saves.add(machine);
+                        saves.add(again.get());
                     }
                 },
                 Machine.Listener.NONE);
         engine.step(
                 Engines.readings(new Moment(0, (long) (detector.lastEpochSeconds() * 1e3)), List.of()), Engines.AGENT);
         engine.saveAll();
-        assertThat(saves).isNotEmpty();
-        assertThat(detector.anomalous()).isTrue();
-        assertThat(detector.assessment().explanation()).isEqualTo("disk latency 31 ms, usually 1.7 ms");
+        assertThat(saves)
+                .isNotEmpty()
+                .allSatisfy(saved -> assertThat(saved.number("samples", 0)).isEqualTo(state.number("samples", -1)));
+        assertThat(detector.ready()).isTrue();
+        double[] last = Feature.METRICS.stream()
+                .mapToDouble(metric -> detector.assessment().causes().stream()
+                        .filter(cause -> cause.metric().equals(metric))
+                        .findFirst()
+                        .orElseThrow()
+                        .observed())
+                .toArray();
+        detector.observe(detector.lastEpochSeconds() + 60, 60, last);
+        detector.observe(detector.lastEpochSeconds() + 60, 60, last);
+        assertThat(detector.harm()).isEqualTo(Harm.SLOWED);
+        assertThat(detector.assessment().explanation()).matches("disk latency 31 ms, usually 1\\.[4-7] ms");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.virtdrift.detect.Assessment;
 import io.virtdrift.detect.Cause;
+import io.virtdrift.detect.Harm;
 import io.virtdrift.detect.MapView;
 import io.virtdrift.detect.burst.BurstState;
 import io.virtdrift.incident.Conditions;
@@ -67,7 +68,7 @@ public final class Reports {
                 new Cause("cpu_usage_ratio", 0.5, 0.25, 0.25),
                 new Cause("network_packets_per_second", 100, 98.5, 0.125),
                 new Cause("memory_used_ratio", Double.NaN, Double.NaN, 0));
-        return new Assessment(true, 1, score, 3, anomalous, causes, secondsUntilMemoryFull, 5760, 27);
+        return new Assessment(true, 1, score, 3, anomalous, false, Harm.NONE, causes, secondsUntilMemoryFull, 5760, 27);
     }
 
     /** An hour of quiet samples, of which the last twenty are {@code latest}. */

@@ -18,7 +18,7 @@ public final class World {
         jobSeeds = random.longs(Window.BINS).toArray();
         speeds = new Speeds(scenario, random);
         peakRate = scenario.peakLoad() * scenario.totalVcpus();
-        BurstDetector detector = BurstDetector.forRequests();
+        BurstDetector detector = BurstDetector.forRequests(1);
         for (int interval = 0; interval < Window.BINS; interval++) {
             int count = 0;
             for (Jobs jobs = jobs(interval); jobs.next(); ) {

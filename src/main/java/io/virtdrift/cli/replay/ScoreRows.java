@@ -13,7 +13,7 @@ import java.util.Map;
 /** Prints one CSV row for each sample. */
 public final class ScoreRows implements AutoCloseable {
     private static final List<String> COLUMNS =
-            List.of("timestamp", "score", "anomalous", "top_metric", "threshold", "time", "explanation");
+            List.of("timestamp", "score", "anomalous", "top_metric", "threshold", "time", "explanation", "harm");
 
     private final boolean explains;
     private final CsvOutput out;
@@ -34,12 +34,19 @@ public final class ScoreRows implements AutoCloseable {
                 CsvOutput.number(scorer.threshold()),
                 Instant.ofEpochMilli(Math.round(epochSeconds * 1e3)).toString(),
                 explains && scorer.anomalous()
-                        ? CsvOutput.text(scorer.assessment().explanation())
-                        : ""));
+                        ? CsvOutput.text(
+                                scorer.deviating() ? scorer.assessment().explanation() : "recovering")
+                        : "",
+                scorer.harm().label()));
     }
 
     private String[] shown(String... cells) {
-        return explains ? cells : Arrays.copyOf(cells, cells.length - 1);
+        if (explains) {
+            return cells;
+        }
+        String[] unexplained = Arrays.copyOf(cells, cells.length - 1);
+        unexplained[unexplained.length - 1] = cells[cells.length - 1];
+        return unexplained;
     }
 
     @Override

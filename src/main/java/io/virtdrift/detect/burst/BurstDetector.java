@@ -18,19 +18,29 @@ public final class BurstDetector {
     /** On an idle stream one bin gives at most this, so that a lone scrape or log-in is no burst. */
     private static final double MOST_IDLE_EVIDENCE = 0.6 * START_EVIDENCE;
 
-    /** A burst that has lasted this long becomes the calm rate. */
-    private static final double LONGEST_BURST_SECONDS = 1200;
-
-    /** So does a lull, at under half the calm rate, after this many bins. */
+    /** A lull, at under half the calm rate, becomes the calm rate after this many bins. So may a burst. */
     private static final int LEAST_BINS_TO_ACCEPT = 30;
+
+    /** A lull at under this share of the calm rate is an outage. */
+    private static final double OUTAGE_SHARE = 0.2;
+
+    /** An outage is remembered for this many times as long as the rate before it had lasted, and for a day at most. */
+    private static final double OUTAGE_MEMORY = 2;
+
+    private static final double LONGEST_OUTAGE_SECONDS = 86_400;
 
     private final DispersionIndex dispersion = new DispersionIndex(INDEX_LAGS, INDEX_MEMORY_BINS);
     private final double idleRate;
+    private final Horizon horizon;
     private CalmLevel calm;
 
     /** The level of the present burst or lull, in case it lasts. */
     private @Nullable Spell spell;
 
+    /** The calm level before the present outage. */
+    private @Nullable CalmLevel beforeOutage;
+
+    private double outageSecondsLeft;
     private boolean bursting;
     private double evidence;
     private double burstRate;
@@ -48,19 +58,20 @@ public final class BurstDetector {
         }
     }
 
-    private BurstDetector(double idleRate) {
+    private BurstDetector(double idleRate, double binSeconds) {
+        horizon = Horizon.of(binSeconds);
         this.idleRate = idleRate;
         calm = newLevel();
     }
 
     /** For a network port. ARP, NTP and typing in a shell stay below 100 packets a second, which is no burst. */
-    public static BurstDetector forPackets() {
-        return new BurstDetector(100);
+    public static BurstDetector forPackets(double binSeconds) {
+        return new BurstDetector(100, binSeconds);
     }
 
-    /** For requests, of which more than 4 a second may be a burst. */
-    public static BurstDetector forRequests() {
-        return new BurstDetector(4);
+    /** For requests, of which more than 4 in a bin may be a burst. */
+    public static BurstDetector forRequests(double binSeconds) {
+        return new BurstDetector(4 / binSeconds, binSeconds);
     }
 
     /** Takes the arrivals of one bin. A count that is negative or not finite is missing, and changes nothing. */
@@ -70,7 +81,8 @@ public final class BurstDetector {
         }
         rate = count / seconds;
         // Rounding the bin's length keeps the sampling loop's jitter out of the index.
-        dispersion.observe(rate * Math.max(1, Math.rint(seconds)));
+        dispersion.observe(seconds < 0.5 ? count : rate * Math.rint(seconds));
+        returnFromOutage(seconds);
         if (!calm.ready()) {
             calm.learn(rate, seconds);
             return;
@@ -99,7 +111,7 @@ public final class BurstDetector {
             switchTo(true);
             bursts++;
             burstRate = rate;
-        } else if (!leapsFromIdle) {
+        } else if (!leapsFromIdle && !isBelow(OUTAGE_SHARE)) {
             calm.learn(rate, seconds);
         }
     }
@@ -116,8 +128,7 @@ public final class BurstDetector {
 
     /** Without this a lasting rise would be a burst for ever, and a lasting fall would hide the next burst. */
     private void followSpell(double seconds) {
-        boolean lull = rate < calm.mean() / 2 && calm.mean() > idleRate;
-        if (!bursting && !lull) {
+        if (!bursting && !isBelow(0.5)) {
             spell = null;
             return;
         }
@@ -127,8 +138,28 @@ public final class BurstDetector {
         spell.level.learn(rate, seconds);
         spell.bins++;
         spell.seconds += seconds;
-        if (spell.bins >= LEAST_BINS_TO_ACCEPT && (!bursting || spell.seconds >= LONGEST_BURST_SECONDS)) {
+        if (spell.bins >= LEAST_BINS_TO_ACCEPT && (!bursting || spell.seconds >= horizon.longestBurst())) {
+            if (spell.level.mean() < OUTAGE_SHARE * calm.mean() && beforeOutage == null) {
+                beforeOutage = calm;
+                outageSecondsLeft = Math.min(LONGEST_OUTAGE_SECONDS, OUTAGE_MEMORY * calm.learnedSeconds());
+            }
             calm = spell.level;
+            switchTo(false);
+        }
+    }
+
+    private boolean isBelow(double shareOfCalm) {
+        return rate < shareOfCalm * calm.mean() && calm.mean() > idleRate;
+    }
+
+    /** Traffic that is back at half of what it was is judged as it was before. */
+    private void returnFromOutage(double seconds) {
+        outageSecondsLeft -= seconds;
+        if (beforeOutage != null && outageSecondsLeft < 0) {
+            beforeOutage = null;
+        } else if (beforeOutage != null && rate >= beforeOutage.mean() / 2) {
+            calm = beforeOutage;
+            beforeOutage = null;
             switchTo(false);
         }
     }
@@ -145,6 +176,6 @@ public final class BurstDetector {
     }
 
     private CalmLevel newLevel() {
-        return new CalmLevel(idleRate / 4);
+        return new CalmLevel(idleRate / 4, horizon);
     }
 }

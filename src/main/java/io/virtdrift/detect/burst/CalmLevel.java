@@ -3,8 +3,6 @@ package io.virtdrift.detect.burst;
 /** The rate of a stream outside its bursts, and how far it wanders by chance. Rates are arrivals per second. */
 final class CalmLevel {
     private static final int LAGS = 5;
-    private static final double MEAN_MEMORY_SECONDS = 60;
-    private static final double DRIFT_SECONDS = 900;
 
     /** However long the bins are, the mean rests on this many. */
     private static final double LEAST_MEMORY_BINS = 20;
@@ -20,27 +18,31 @@ final class CalmLevel {
     private final double[] residuals = new double[LAGS + 1];
     private final double[] autocovariances = new double[LAGS + 1];
     private final double leastDeviation;
+    private final Horizon horizon;
     private int bins;
+    private double learnedSeconds;
 
     /** How far the mean trails a rate that is rising or falling. That is no chance, so the spread leaves it out. */
     private double trailing;
 
     private double mean = Double.NaN;
 
-    CalmLevel(double leastDeviation) {
+    CalmLevel(double leastDeviation, Horizon horizon) {
+        this.horizon = horizon;
         this.leastDeviation = leastDeviation;
     }
 
     /** Learns from a calm bin. Outliers are clipped once there is a spread to judge them by. */
     void learn(double rate, double seconds) {
         double limit = ready() ? CLIP_DEVIATIONS * binDeviation() : Double.POSITIVE_INFINITY;
+        learnedSeconds += seconds;
         bins = Math.min(bins + 1, SPREAD_MEMORY_BINS);
         if (bins == 1) {
             mean = rate;
             return;
         }
         double residual = Math.max(-limit, Math.min(limit, rate - mean));
-        mean += residual / Math.min(bins, Math.max(LEAST_MEMORY_BINS, MEAN_MEMORY_SECONDS / seconds));
+        mean += residual / Math.min(bins, Math.max(LEAST_MEMORY_BINS, horizon.calm() / seconds));
         System.arraycopy(residuals, 0, residuals, 1, LAGS);
         residuals[0] = residual - trailing;
         trailing += residuals[0] / TREND_BINS;
@@ -51,7 +53,11 @@ final class CalmLevel {
 
     /** Follows a burst slowly, because the calm rate beneath it may be rising too. */
     void driftTowards(double rate, double seconds) {
-        mean += Math.min(rate - mean, mean) / Math.max(LEAST_MEMORY_BINS, DRIFT_SECONDS / seconds);
+        mean += Math.min(rate - mean, mean) / Math.max(LEAST_MEMORY_BINS, horizon.drift() / seconds);
+    }
+
+    double learnedSeconds() {
+        return learnedSeconds;
     }
 
     boolean ready() {

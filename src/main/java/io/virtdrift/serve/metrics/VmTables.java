@@ -7,6 +7,7 @@ import static io.virtdrift.serve.metrics.Family.info;
 import static io.virtdrift.serve.metrics.Family.known;
 
 import io.virtdrift.detect.Cause;
+import io.virtdrift.detect.Harm;
 import io.virtdrift.reading.PressureReading;
 import io.virtdrift.reading.QemuReading;
 import io.virtdrift.reading.VmInfo;
@@ -36,6 +37,7 @@ final class VmTables {
                         vm -> vm.watch() == Watch.SCORED ? vm.findings().assessment() : null,
                         SharedFamilies.score("virtdrift_")),
                 shares(),
+                harm(),
                 leadingCause(),
                 causes(),
                 cpu(),
@@ -111,6 +113,20 @@ final class VmTables {
                         "virtdrift_anomaly_share_ratio",
                         "The resource's share of the score; only while scored.",
                         share -> share)));
+    }
+
+    private static Table<Harm> harm() {
+        return Table.ofActiveVms(
+                List.of("harm"),
+                (report, vm, sink) -> {
+                    Harm harm = vm.findings().assessment().harm();
+                    if (vm.anomalous() && harm != Harm.NONE) {
+                        sink.add(harm, List.of(vm.name(), harm.label()));
+                    }
+                },
+                List.of(info(
+                        "virtdrift_anomaly_harm_info",
+                        "What the anomaly does to the VM: slowed, silent or memory; absent for a mere change.")));
     }
 
     private static Table<Cause> leadingCause() {

@@ -89,7 +89,7 @@ public record Accuracy(
         return answers.mapToInt(answer -> answer ? 1 : 0).average().orElse(Double.NaN);
     }
 
-    private static double medianStepSeconds(Series series) {
+    static double medianStepSeconds(Series series) {
         double[] steps = IntStream.range(1, series.rows().size())
                 .mapToDouble(row -> series.rows().get(row).epochSeconds()
                         - series.rows().get(row - 1).epochSeconds())

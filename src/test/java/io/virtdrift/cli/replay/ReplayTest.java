@@ -38,14 +38,14 @@ class ReplayTest {
         List<String[]> rows = rows(run);
         assertThat(run.out())
                 .startsWith(
-                        "timestamp,score,anomalous,top_metric,threshold,time,explanation\n1709251200,,0,,,2024-03-01T00:00:00Z,\n");
+                        "timestamp,score,anomalous,top_metric,threshold,time,explanation,harm\n1709251200,,0,,,2024-03-01T00:00:00Z,,\n");
         assertThat(run.err()).isEmpty();
         assertThat(rows).hasSize(3 * 1440);
         assertThat(IntStream.range(0, rows.size()).filter(row -> rows.get(row)[2].equals("1")))
                 .contains(3010, 3029)
                 .allMatch(row -> row >= 3000 && row < 3090);
         assertThat(rows.get(3020)[3]).isEqualTo(LATENCY);
-        assertThat(rows.get(3020)[6]).matches("\"disk latency \\d\\d ms, usually [12].*");
+        assertThat(rows.get(3020)[6]).matches("\"disk latency \\d\\d ms, usually [12].*,slowed");
     }
 
     @Test

@@ -14,15 +14,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 final class BurstDetectorTest {
     private final Random random = new Random(1);
-    private final BurstDetector packets = BurstDetector.forPackets();
+    private final BurstDetector packets = BurstDetector.forPackets(1);
 
     @ParameterizedTest
     @EnumSource
     void findsKnownBurstsEarlyAndLittleElse(KnownBursts source) {
-        KnownBursts.Score score = source.score(KnownBursts.bursting(BurstDetector.forRequests()), 50_000, 7);
-        assertThat(score.f1()).isGreaterThanOrEqualTo(0.95);
-        assertThat(score.falseStartsPerThousand()).isLessThanOrEqualTo(0.3);
-        assertThat(score.startBins()).isLessThanOrEqualTo(3);
+        assertThat(List.of(1.0, 60.0)).allSatisfy(binSeconds -> {
+            KnownBursts.Score score = source.score(KnownBursts.bursting(binSeconds), 50_000, 7);
+            assertThat(score.f1()).isGreaterThanOrEqualTo(0.95);
+            assertThat(score.falseStartsPerThousand()).isLessThanOrEqualTo(0.3);
+            assertThat(score.startBins()).isLessThanOrEqualTo(3);
+        });
     }
 
     @Test
@@ -64,11 +66,14 @@ final class BurstDetectorTest {
         assertThat(feed(2000, 3).bursting()).isTrue();
     }
 
-    @Test
-    void theReturnFromABriefOutageIsNoBurst() {
-        feed(5000, 600);
-        feed(0, 10);
+    @ParameterizedTest
+    @ValueSource(ints = {10, 25, 60, 1800})
+    void ordinaryTrafficAfterAnOutageIsNoBurstButAFloodIs(int outageSeconds) {
+        feed(5000, 1200);
+        feed(2, outageSeconds);
         assertThat(feed(5000, 600).bursts()).isZero();
+        feed(2, outageSeconds);
+        assertThat(feed(20_000, 3).bursting()).isTrue();
     }
 
     @Test

@@ -47,9 +47,10 @@ public enum KnownBursts {
         return compare(truth, flagged);
     }
 
-    public static DoublePredicate bursting(BurstDetector detector) {
+    public static DoublePredicate bursting(double binSeconds) {
+        BurstDetector detector = BurstDetector.forRequests(binSeconds);
         return count -> {
-            detector.observe(count, 1);
+            detector.observe(count, binSeconds);
             return detector.state().bursting();
         };
     }
