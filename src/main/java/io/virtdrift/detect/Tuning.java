@@ -3,7 +3,7 @@ package io.virtdrift.detect;
 import java.util.List;
 
 /**
- * Every constant of the detector, but for each feature's {@link Scale}. Sizes are in steps of a metric's scale, and times
+ * The constants of the detector, but for each feature's {@link Scale}. Sizes are in steps of a metric's scale, and times
  * in seconds.
  *
  * @param sensitivity divides every margin: 2 alarms at half the excess, and 0.5 at twice. Leaks are not affected.

@@ -6,15 +6,20 @@ package io.virtdrift.source.live.libvirt;
  * @param timeoutSeconds how long an answer may take
  */
 record Schedule(double sampleSeconds, double timeoutSeconds) {
-    private static final int SAMPLES_PER_REFRESH = 16;
-    private static final double MOST_REFRESH_SECONDS = 300;
+    private static final int FAST_SAMPLES_PER_REFRESH = 16;
+    /** A refresh costs the host several times as much as a sample. */
+    private static final double REFRESH_SECONDS = 600;
+
+    /** Whoever samples more often than this has chosen freshness over cost. */
+    private static final double FAST_SAMPLE_SECONDS = 10;
+
     private static final int MOST_SAMPLES_PER_ROUND = 4;
     private static final double MOST_ROUND_SECONDS = 60;
     private static final double GOLDEN_RATIO = 0.6180339887498949;
 
     /** For what changes seldom and without an event: the XML, capacities, and anything about a VM that never runs. */
     double refreshSeconds() {
-        return Math.min(MOST_REFRESH_SECONDS, SAMPLES_PER_REFRESH * sampleSeconds);
+        return sampleSeconds < FAST_SAMPLE_SECONDS ? FAST_SAMPLES_PER_REFRESH * sampleSeconds : REFRESH_SECONDS;
     }
 
     /** What is probably as it was, such as steady memory, is read once in this many samples: a minute at most. */
