@@ -136,7 +136,7 @@ public final class Detector implements Scorer {
             joint.beginDay(clock.day());
             novelty.map().forgetBefore(clock.day() - tuning.times().memoryDays());
         }
-        if (ready()) {
+        if (ready() && samples > 0) {
             records.learn(clock, alarmed);
         } else {
             records.learnAtOnce(clock, alarmed);
@@ -156,6 +156,7 @@ public final class Detector implements Scorer {
     @Override
     public void settle() {
         warmUp.restart();
+        levels.expectChange();
         leak.expectRefill();
         interrupt();
     }

@@ -85,7 +85,10 @@ final class Joint {
         double least = symptom ? rules.symptomSteps() : rules.shareOfLevel() * levels.usual(metric);
         double yardstickSquared =
                 rules.deviations() * rules.deviations() * levels.variance(metric) + least * least + LEAST_SQUARE;
-        return Math.log(1 + (fromHour * fromHour + rules.suddenWeight() * away * away) / yardstickSquared);
+        double squared = fromHour * fromHour + rules.suddenWeight() * away * away;
+        // A symptom that is far out has its own alarm, which asks that it stay.
+        double most = symptom ? tuning.stays().get(0).margin() : Double.POSITIVE_INFINITY;
+        return Math.log(1 + Math.min(squared, most * most) / yardstickSquared);
     }
 
     /** The evidence, in limits. Above 1 is an alarm. */

@@ -270,9 +270,22 @@ final class Levels {
 
     /** NaN for a metric that is no part of the map. */
     float usualOnMap(int metric) {
-        Scale.Axis map = scales[metric].map();
-        return map == null
+        return usualOn(scales[metric].map(), metric);
+    }
+
+    /** Where the metric's series of falls usually is. */
+    float usualFall(int metric) {
+        return orMissing(-usualOn(scales[metric].fall(), metric));
+    }
+
+    /** The machine has changed, so the next samples say more about its levels than all before. */
+    void expectChange() {
+        Arrays.fill(learnedSeconds, 0);
+    }
+
+    private float usualOn(Scale.@Nullable Axis axis, int metric) {
+        return axis == null
                 ? Float.NaN
-                : (float) map.toSteps(scales[metric].rise().toValue(usual[metric]));
+                : (float) axis.toSteps(scales[metric].rise().toValue(usual[metric]));
     }
 }

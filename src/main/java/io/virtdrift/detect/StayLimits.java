@@ -100,7 +100,10 @@ final class StayLimits {
         double least = levels.scale(metric).role() == Scale.Role.SYMPTOM
                 ? tuning.harm().leastSymptom()
                 : 0;
-        set(metric, riseRecord(metric, day), chance + step * Math.max(least, stay.margin()));
+        // A warm-up may be shorter than a stay, and the usual level is then all that is known.
+        float level = riseRecord(metric, day);
+        boolean unknown = day == 0 && level == Levels.MISSING && !Double.isNaN(levels.usual(metric));
+        set(metric, unknown ? (float) levels.usual(metric) : level, chance + step * Math.max(least, stay.margin()));
 
         int jump = Levels.JUMP * metrics + metric;
         float jumpRecord = riseRecord(jump, day);
@@ -110,10 +113,10 @@ final class StayLimits {
                 jumpRecord == Levels.MISSING ? jumpRecord : upward,
                 chance + Math.max(least, (limits.jumpFactor() - 1) * upward + step * stay.jumpMargin()));
 
-        set(
-                Levels.FALL * metrics + metric,
-                falls.deepest(metric, hour, limits.nearHours()),
-                step * Math.max(levels.doubt(metric), stay.margin()));
+        float deepest = falls.deepest(metric, hour, limits.nearHours());
+        // Among a young machine's few stays, each may have held a spike.
+        deepest = day == 0 ? Math.max(deepest, levels.usualFall(metric)) : deepest;
+        set(Levels.FALL * metrics + metric, deepest, step * Math.max(levels.doubt(metric), stay.margin()));
     }
 
     /** Load is excused by any day's. What is harm, or may be, only by that of most days. */

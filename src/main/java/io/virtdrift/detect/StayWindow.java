@@ -74,7 +74,8 @@ final class StayWindow {
         openSeconds = archive.number(name + ".open-seconds", openSeconds);
     }
 
-    private void sumUp() {
+    /** Brings the peaks and the least values up to date with the blocks. */
+    void sumUp() {
         float[] first = blocks[0];
         float[] second = blocks[1];
         float[] third = blocks[2];

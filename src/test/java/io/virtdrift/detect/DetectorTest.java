@@ -98,6 +98,30 @@ class DetectorTest {
         assertThat(detector.assessment().warmUpRatio()).isZero();
     }
 
+    /** Four hours are a whole number of learning periods, so some change is accepted just as one begins. */
+    @Test
+    void aChangeIsAcceptedOnceWheneverItBegan() {
+        for (int minute = 0; minute < 30; minute++) {
+            Recording vm = new Machines(1, 60).idle(2 * DAY);
+            vm.from(DAY + minute * MINUTE).set(Feature.CPU_USAGE_RATIO, 0.22);
+            assertThat(vm.play().onsets()).hasSize(1);
+        }
+    }
+
+    @Test
+    void aYoungIdleGuestsBlipsAreNoLevelToFallFrom() {
+        for (int seed = 0; seed < 100; seed++) {
+            assertThat(new Machines(seed, 15).idle(3 * HOUR).play().onsets()).isEmpty();
+        }
+    }
+
+    @Test
+    void oneWildSampleOfASymptomIsNoEpisode() {
+        Recording vm = new Machines(1, 15).server(4 * DAY);
+        vm.from(3 * DAY, 15).set(CPU_STEAL_RATIO, 1).set(DISK_LATENCY_SECONDS, 5);
+        assertThat(vm.play().alarms(3 * DAY, HOUR)).isEmpty();
+    }
+
     @Test
     void aBlipIsNoEpisodeHoweverLarge() {
         Recording vm = new Machines(1, 15).idle(2 * DAY);

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Small guests on a crowded host, sampled each second, that go wrong just after a short warm-up. */
 @ParameterizedClass
-@ValueSource(ints = {10, 30, 60})
+@ValueSource(ints = {2, 6, 10, 30, 60})
 class FastSamplingTest {
     private static final int SEEDS = 20;
     private static final int SOON = 30;

@@ -41,7 +41,7 @@ class ReplayIT {
     void aClosedPipeIsNoFailureButAFullDiskIs() throws IOException {
         Path file = Traces.withIncident(dir.resolve("vm.csv"), "x");
         assertThat(shell("bin/virtdrift replay \"$1\" | head -1; echo ${PIPESTATUS[0]}", file))
-                .isEqualTo("timestamp,score,anomalous,top_metric,threshold,time\n0\n");
+                .isEqualTo("timestamp,score,anomalous,top_metric,threshold,time,harm\n0\n");
         assertThat(shell("bin/virtdrift replay \"$1\" >/dev/full; echo $?", file))
                 .hasLineCount(2)
                 .contains("disk is not full")
