@@ -52,7 +52,7 @@ record Scale(
         return switch (feature) {
             case CPU_USAGE_RATIO -> new Scale(Role.LOAD, Axis.linear(0.1), Axis.ratios(0.01, 2), Axis.linear(0.12));
             case CPU_STEAL_RATIO -> symptom(Axis.linear(0.03));
-            case MEMORY_USED_RATIO -> new Scale(Role.MEMORY, Axis.linear(0.15), null, null);
+            case MEMORY_USED_RATIO -> new Scale(Role.MEMORY, Axis.linear(0.1), null, null);
             case MEMORY_MAJOR_FAULTS_PER_SECOND -> symptom(Axis.ratios(20, 1.5));
             case DISK_READ_BYTES_PER_SECOND, DISK_WRITE_BYTES_PER_SECOND -> rate(Role.LOAD, 300_000, 500, 30_000);
             case DISK_REQUESTS_PER_SECOND -> rate(Role.LOAD, 30, 0.1, 10);

@@ -45,7 +45,7 @@ public record Tuning(
                     3 * DAY),
             new MapRules(10, 0.4, 1, 0.05, 0.2, 5 * MINUTE, 2 * DAY),
             new JointRules(3, 1.8, 21, 2, 9 * MINUTE, 6 * HOUR, 1.05, 0.03),
-            new LeakRules(0.1, 0.7, 0.6, 0.4, 0.1, 0.95, 0.05, 0.003, 20 * MINUTE, 10 * MINUTE));
+            new LeakRules(0.1, 0.6, 0.6, 0.4, 0.1, 0.95, 0.05, 0.003, 20 * MINUTE, 10 * MINUTE));
 
     /**
      * A length of stay, and how far beyond its record a metric must be for all that time.
