@@ -94,13 +94,19 @@ final class Levels {
                 state[metric] = Float.NaN;
             }
             Resource resource = resources[metric];
-            if (resource != null
-                    && scale.fall() != null
-                    && smooth[metric] - usual[metric] > tuning.harm().ownLoad()) {
+            if (resource != null && scale.fall() != null && worksHard(metric)) {
                 excused.add(resource);
             }
         }
         hideExcusedSymptoms();
+    }
+
+    /** A level that fills much of each day, such as that of office hours, is no hard work, however far above the night's. */
+    private boolean worksHard(int metric) {
+        double above = smooth[metric] - usual[metric];
+        return above > tuning.harm().ownLoad()
+                && (learnedSeconds[metric] < tuning.times().usual()
+                        || above > tuning.harm().ownLoadDeviations() * Math.sqrt(variances[metric]));
     }
 
     private void hideExcusedSymptoms() {

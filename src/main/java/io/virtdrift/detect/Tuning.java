@@ -29,7 +29,7 @@ public record Tuning(
                     new Stay(5 * MINUTE, 2.5, 0.8),
                     new Stay(16 * MINUTE, 1, Double.POSITIVE_INFINITY)),
             new Limits(1.6, 0.5, 4, 1, 3, 4, 3.5, 0.3, 30),
-            new HarmRules(3, 2.5, 30, 4, 50, 0.9),
+            new HarmRules(3, 2.5, 1.7, 30, 4, 50, 0.9),
             new Times(
                     6,
                     30,
@@ -84,6 +84,7 @@ public record Tuning(
      *
      * @param leastSymptom a symptom must rise this far, however long it stays
      * @param ownLoad load this far above its usual level explains a symptom
+     * @param ownLoadDeviations if that is also this many standard deviations, once those are known
      * @param silenceFactor traffic this many times below its lowest at any hour has stopped
      * @param trickleFactor this many times is enough for a trickle
      * @param trickle in bytes a second: less than any answer to a probe each second
@@ -92,6 +93,7 @@ public record Tuning(
     public record HarmRules(
             double leastSymptom,
             double ownLoad,
+            double ownLoadDeviations,
             double silenceFactor,
             double trickleFactor,
             double trickle,

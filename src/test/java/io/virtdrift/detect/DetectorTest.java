@@ -123,6 +123,28 @@ class DetectorTest {
     }
 
     @Test
+    void officeHoursExplainNoSlowDisk() {
+        Recording vm = new Machines(1, 15).server(6 * DAY);
+        for (int day = 0; day < 6; day++) {
+            vm.from(day * DAY + 7 * HOUR, 12 * HOUR).times(30, Recording.DISK);
+        }
+        vm.from(5 * DAY + 12 * HOUR, HOUR).times(20, DISK_LATENCY_SECONDS);
+        Verdicts verdicts = vm.play();
+        assertThat(verdicts.harmed(0, 5 * DAY + 12 * HOUR, Harm.SLOWED)).isEmpty();
+        assertThat(verdicts.harmed(5 * DAY + 12 * HOUR, 10 * MINUTE, Harm.SLOWED))
+                .isNotEmpty();
+    }
+
+    @Test
+    void aLongNightlyJobExplainsItsOwnLatency() {
+        Recording vm = new Machines(1, 15).server(8 * DAY);
+        for (int day = 0; day < 8; day++) {
+            vm.from(day * DAY + HOUR, 3 * HOUR).times(50, Recording.DISK).times(15, DISK_LATENCY_SECONDS);
+        }
+        assertThat(vm.play().harmed(0, 8 * DAY, Harm.SLOWED)).isEmpty();
+    }
+
+    @Test
     void aBlipIsNoEpisodeHoweverLarge() {
         Recording vm = new Machines(1, 15).idle(2 * DAY);
         vm.from(DAY + HOUR, 30).set(Feature.DISK_WRITE_BYTES_PER_SECOND, 1e9).set(Feature.CPU_USAGE_RATIO, 1);
