@@ -103,8 +103,8 @@ final class Levels {
 
     /** A level that fills much of each day, such as that of office hours, is no hard work, however far above the night's. */
     private boolean worksHard(int metric) {
-        double above = smooth[metric] - usual[metric];
-        return above > tuning.harm().ownLoad()
+        double above = Math.max(now[metric], smooth[metric]) - usual[metric];
+        return smooth[metric] - usual[metric] > tuning.harm().ownLoad()
                 && (learnedSeconds[metric] < tuning.times().usual()
                         || above > tuning.harm().ownLoadDeviations() * Math.sqrt(variances[metric]));
     }
