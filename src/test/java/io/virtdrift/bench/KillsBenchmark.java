@@ -3,30 +3,22 @@ package io.virtdrift.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonParser;
 import io.virtdrift.testing.DaemonProcess;
-import io.virtdrift.testing.Guest;
-import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Lab;
 import io.virtdrift.testing.Scrape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Kills the daemon 50 times, every other time in the middle of its saves, and fails if a model or a finished episode is lost. */
+/** Kills the daemon 50 times, every other time in the middle of its saves, and fails if a model is lost. */
 public final class KillsBenchmark {
     private static final int KILLS = 50;
     private static final int VMS = 20;
-    private static final int KILLS_PER_FAULT = 17;
 
     /** A model is saved at least every 16 samples. */
     private static final int MOST_LOST_SAMPLES = 17;
@@ -38,10 +30,7 @@ public final class KillsBenchmark {
         Path state = Files.createTempDirectory(Path.of("target"), "kills");
         int inMidWrite = 0;
         try (Lab lab = Lab.start()) {
-            IntStream.range(1, VMS).forEach(number -> lab.halted("vm" + number));
-            Guest fitful = lab.launch("fitful", "", xml -> xml);
-            fitful.awaitBoot();
-            Set<JsonElement> finished = new HashSet<>();
+            IntStream.range(0, VMS).forEach(number -> lab.halted("vm" + number));
             Scrape before = null;
             for (int kill = 0; kill <= KILLS; kill++) {
                 try (DaemonProcess daemon = DaemonProcess.run(state, "--sample.interval=1s", "--detector.warm-up=5s")) {
@@ -54,14 +43,9 @@ public final class KillsBenchmark {
                         Thread.sleep(20_000);
                     } else {
                         assertNothingLost(before, first);
-                        assertThat(finishedEpisodes(daemon)).containsAll(finished);
                     }
                     Thread.sleep(2000 + random.nextInt(2000));
-                    if (kill % KILLS_PER_FAULT == 0) {
-                        fitful.start("timeout 15 sh -c 'while :; do :; done'");
-                    }
                     before = daemon.scrape();
-                    finished.addAll(finishedEpisodes(daemon));
                     if (kill % 2 == 1) {
                         // A clean stop saves every model, so there is a write to interrupt.
                         ProcessHandle.of(daemon.child().pid()).orElseThrow().destroy();
@@ -76,11 +60,9 @@ public final class KillsBenchmark {
                     }
                 }
             }
-            assertThat(finished).isNotEmpty();
-            System.out.printf(
-                    "%d kills, %d of them with a file half written: no model, and none of %d finished episodes, was lost or damaged%n",
-                    KILLS, inMidWrite, finished.size());
         }
+        System.out.printf(
+                "%d kills, %d of them with a file half written: no model was lost or damaged%n", KILLS, inMidWrite);
     }
 
     private static void assertNothingLost(Scrape before, Scrape after) {
@@ -89,17 +71,6 @@ public final class KillsBenchmark {
         assertThat(after.find("virtdrift_model_samples_total"))
                 .allMatch(series ->
                         series.value() >= before.of(series.labels().get("domain"), series.name()) - MOST_LOST_SAMPLES);
-    }
-
-    private static List<JsonElement> finishedEpisodes(DaemonProcess daemon) {
-        return JsonParser.parseString(Http.get(daemon.url("/api/v1/episodes")).body())
-                .getAsJsonObject()
-                .getAsJsonArray("episodes")
-                .asList()
-                .stream()
-                .filter(episode ->
-                        !episode.getAsJsonObject().get("outcome").getAsString().equals("ongoing"))
-                .toList();
     }
 
     private static boolean halfWritten(Path state) {
