@@ -100,8 +100,8 @@ final class GuestFaultsIT {
 
     @Test
     void aSpinIsCaughtAndBlamedByTheVmThatSharesItsCore() {
-
-        guests.get("hog").pinTo(0);
+        // A guest that is free to run on the hog's core loses a few percent there, for which the hog is rightly blamed.
+        guests.values().forEach(guest -> guest.pinTo(guest.name().equals("hog") ? 0 : 1));
         Spinner.start(lab, "victim", 0);
         try {
             await().atMost(Duration.ofMinutes(1))
@@ -119,14 +119,16 @@ final class GuestFaultsIT {
 
             lab.virsh("vcpupin", "victim", 0, 1, "--live");
             lab.virsh("schedinfo", "victim", "--live", "vcpu_quota=20000");
-            await().atMost(Duration.ofSeconds(30))
-                    .until(
-                            daemon::scrape,
-                            scrape -> scrape.of("victim", "virtdrift_cpu_throttled_ratio") > 0.6
-                                    && scrape.of("hog", "virtdrift_steal_suspect_ratio") == 0);
+            await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
+                Scrape scrape = daemon.scrape();
+
+                assertThat(scrape.of("victim", "virtdrift_cpu_throttled_ratio")).isGreaterThan(0.6);
+                assertThat(scrape.of("hog", "virtdrift_steal_suspect_ratio")).isZero();
+            });
         } finally {
             lab.virsh("destroy", "victim");
             guests.get("hog").stopLoads();
+            guests.values().forEach(Guest::unpin);
         }
     }
 }

@@ -94,6 +94,10 @@ public final class Guest {
         lab.virsh("vcpupin", uuid, 0, hostCpu, "--live");
     }
 
+    public void unpin() {
+        lab.virsh("vcpupin", uuid, 0, "r", "--live");
+    }
+
     void close() {
         try {
             console.close();
