@@ -24,7 +24,7 @@ public final class Detector implements Scorer {
     private final Verdict verdict;
     private final Judge judge;
     private final Acceptance acceptance;
-    private final int memory;
+
     private final double[] observed;
     private final boolean[] suspect;
     private boolean accepted;
@@ -44,10 +44,10 @@ public final class Detector implements Scorer {
         novelty = new Novelty(tuning, levels);
         joint = new Joint(tuning, levels);
         leak = new LeakWatch(tuning.leak());
-        verdict = new Verdict(metrics);
+        verdict = new Verdict(metrics, tuning);
         judge = new Judge(tuning, levels, records, verdict);
         acceptance = new Acceptance(tuning);
-        memory = levels.withRole(Scale.Role.MEMORY);
+
         observed = new double[metrics.size()];
         suspect = new boolean[metrics.size()];
         Arrays.fill(observed, Double.NaN);
@@ -85,12 +85,11 @@ public final class Detector implements Scorer {
         novelty.observe(staySeconds);
         joint.observe(clock);
         if (ready()) {
-            leak.observe(memory < 0 ? Double.NaN : observed[memory], clock.seconds());
+            leak.observe(levels.memory() < 0 ? Double.NaN : observed[levels.memory()], clock.seconds());
             boolean wasHarmed = verdict.harm() != Harm.NONE;
             judge.judge(novelty, joint, leak, clock, staySeconds);
-            if (wasHarmed
-                    && verdict.harm()
-                            == Harm.NONE) { // Its evidence would otherwise raise an alarm for harm that is over.
+            // The joint evidence would otherwise raise an alarm for harm that is over.
+            if (wasHarmed && verdict.harm() == Harm.NONE) {
                 joint.interrupt();
             }
             acceptIfDue();
@@ -114,15 +113,12 @@ public final class Detector implements Scorer {
 
     private void learn() {
         boolean[] alarmed = verdict.alarmed();
-        // What seems like silence on a machine's first day may be its first night.
-        boolean silent = verdict.harm() == Harm.SILENT && clock.day() > 0;
-        boolean harmful = silent || (acceptance.isHarmful() && verdict.harm() != Harm.SILENT);
-        Lesson lesson = harmful ? Lesson.NOTHING : verdict.isAnomalous() ? Lesson.ONCE : Lesson.NORMAL;
-        // Nor has it shown how its work varies, and records that learned nothing from alarms would stay too low.
-        Lesson ofRecords = lesson == Lesson.ONCE && clock.day() == 0 ? Lesson.NORMAL : lesson;
+        Lesson lesson = Lesson.of(verdict, acceptance, clock.day());
+        boolean harmful = lesson == Lesson.NOTHING;
+        boolean silent = harmful && verdict.harm() == Harm.SILENT;
         for (int metric = 0; metric < alarmed.length; metric++) {
             if (alarmed[metric] || silent) {
-                records.limitLesson(metric, ofRecords);
+                records.limitLesson(metric, lesson.forRecords(clock.day()));
             }
             suspect[metric] = alarmed[metric] || (ready() && records.isFarOut(metric));
         }

@@ -11,9 +11,6 @@ import java.util.stream.IntStream;
  */
 final class Joint {
 
-    /** For a column that has never been anything but 0. Its first other value is its unit, so it then weighs about 9. */
-    private static final double LEAST_SQUARE = 1e-4;
-
     private final Tuning tuning;
     private final Tuning.JointRules rules;
     private final Levels levels;
@@ -84,7 +81,7 @@ final class Joint {
         double away = sudden * fromHour > 0 ? sudden : 0;
         double least = symptom ? rules.symptomSteps() : rules.shareOfLevel() * levels.usual(metric);
         double yardstickSquared =
-                rules.deviations() * rules.deviations() * levels.variance(metric) + least * least + LEAST_SQUARE;
+                rules.deviations() * rules.deviations() * levels.variance(metric) + least * least + rules.leastSquare();
         double squared = fromHour * fromHour + rules.suddenWeight() * away * away;
         // A symptom that is far out has its own alarm, which asks that it stay.
         double most = symptom ? tuning.stays().get(0).margin() : Double.POSITIVE_INFINITY;

@@ -5,15 +5,11 @@ final class Judge {
     private static final int NOVELTY = 0;
     private static final int JOINT = 1;
 
-    /** Among alarms, one metric far beyond its record ranks below many that are a little off. */
-    private static final double ONE_METRIC_POWER = 0.25;
-
     private final Tuning tuning;
     private final Levels levels;
     private final Records records;
     private final Alarms ofSeries;
     private final Alarms ofWhole;
-    private final int memory;
 
     private final Verdict verdict;
 
@@ -24,7 +20,6 @@ final class Judge {
         this.verdict = verdict;
         ofSeries = new Alarms(tuning, Levels.KINDS * levels.count());
         ofWhole = new Alarms(tuning, 2);
-        memory = levels.withRole(Scale.Role.MEMORY);
     }
 
     void judge(Novelty novelty, Joint joint, LeakWatch leak, SampleClock clock, double staySeconds) {
@@ -35,12 +30,7 @@ final class Judge {
                 float sustained = records.sustained(series);
                 if (sustained > 1 || ofSeries.isRaised(series)) {
                     ofSeries.follow(series, sustained, records.present(series, ofSeries.isHeld(series)), staySeconds);
-                    report(
-                            ofSeries,
-                            series,
-                            metric,
-                            sustained > 1 ? (float) Math.pow(sustained, ONE_METRIC_POWER) : sustained,
-                            harmOf(kind, metric, clock));
+                    report(ofSeries, series, metric, sustained, harmOf(kind, metric, clock));
                 } else if (sustained > 0) {
                     verdict.note(metric, sustained);
                 }
@@ -51,9 +41,15 @@ final class Judge {
             report(ofWhole, NOVELTY, novelty.farthest(), novelty.sustained(), Harm.NONE);
         }
         ofWhole.follow(JOINT, joint.sustained(), Math.min(joint.sustained(), joint.present()), staySeconds);
-        report(ofWhole, JOINT, joint.farthest(), joint.sustained(), harmOf(Levels.LEVEL, joint.farthest(), clock));
+        float beyond = ofWhole.isHeld(JOINT) ? Math.max(0, (joint.sustained() + joint.present()) / 2 - 1) : 0;
+        report(
+                ofWhole,
+                JOINT,
+                joint.farthest(),
+                Math.min(1, joint.sustained()) + (float) tuning.ranking().jointWeight() * beyond,
+                harmOf(Levels.LEVEL, joint.farthest(), clock));
         if (leak.isLeaking()) {
-            verdict.alarm(memory, 2, Harm.MEMORY);
+            verdict.alarm(levels.memory(), tuning.ranking().leak(), Harm.MEMORY);
         }
         verdict.end();
     }
@@ -61,10 +57,11 @@ final class Judge {
     private void report(Alarms alarms, int signal, int metric, float sustained, Harm harm) {
         if (alarms.isHeld(signal)) {
             verdict.alarm(metric, Math.max(1, sustained), harm);
-        } else if (alarms.isRaised(signal)) {
+            return;
+        }
+        verdict.note(metric, Math.min(1, sustained));
+        if (alarms.isRaised(signal)) {
             verdict.await(metric);
-        } else {
-            verdict.note(metric, Math.min(1, sustained));
         }
     }
 

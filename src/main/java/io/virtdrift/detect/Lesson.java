@@ -20,6 +20,19 @@ enum Lesson {
         this.number = number;
     }
 
+    /** What the latest sample may teach. What seems like silence on a machine's first day may be its first night. */
+    static Lesson of(Verdict verdict, Acceptance acceptance, long day) {
+        if (verdict.harm() == Harm.SILENT ? day > 0 : acceptance.isHarmful()) {
+            return NOTHING;
+        }
+        return verdict.isAnomalous() ? ONCE : NORMAL;
+    }
+
+    /** On its first day a machine has not shown how its work varies, and records that learned nothing from alarms would stay too low. */
+    Lesson forRecords(long day) {
+        return this == ONCE && day == 0 ? NORMAL : this;
+    }
+
     /** The one that teaches less. */
     Lesson atMost(Lesson other) {
         return number > other.number ? this : other;

@@ -28,6 +28,7 @@ final class Levels {
 
     private final Tuning tuning;
     private final int count;
+    private final int memory;
     private final Scale[] scales;
     private final @Nullable Resource[] resources;
     private final double[] units;
@@ -55,6 +56,7 @@ final class Levels {
         resources = metrics.stream()
                 .map(name -> Feature.named(name).map(Feature::resource).orElse(null))
                 .toArray(Resource[]::new);
+        memory = Arrays.stream(scales).map(Scale::role).toList().indexOf(Scale.Role.MEMORY);
         units = new double[count];
         held = unknown();
         missingSeconds = new double[count];
@@ -226,9 +228,9 @@ final class Levels {
         return count;
     }
 
-    /** The first metric that has this role; negative if none has. */
-    int withRole(Scale.Role role) {
-        return Arrays.stream(scales).map(Scale::role).toList().indexOf(role);
+    /** The metric that is the use of memory; negative if there is none. */
+    int memory() {
+        return memory;
     }
 
     /** Starts a metric at what is known of it from elsewhere, in steps. */

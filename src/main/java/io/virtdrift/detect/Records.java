@@ -96,7 +96,8 @@ final class Records {
 
     /** Learns all that waits now, as in a warm-up. What is in alarm is accepted as normal from now on. */
     void learnAtOnce(SampleClock clock, boolean[] alarmed) {
-        for (StayLimits stay : stays) { // A period that has just begun has no peaks yet.
+        // A period that has just begun has no peaks yet.
+        for (StayLimits stay : stays) {
             stay.window().sumUp();
         }
         for (int metric = 0; metric < lessons.length; metric++) {

@@ -4,10 +4,9 @@ import java.util.Arrays;
 
 /**
  * The most that each level and jump has sustained for one length of stay, day by day. What was seen in an alarm counts only
- * once it has been seen on three days, or on two that are a week apart, which makes it a job.
+ * once it has been seen on a few days, or on two that are a week apart, which makes it a job.
  */
 final class RiseRecords {
-    private static final int JOB_RUNS = 3;
 
     private final float[][] quiet;
     private final float[][] alarmed;
@@ -40,8 +39,8 @@ final class RiseRecords {
         }
     }
 
-    /** The highest of any quiet time, or of a job. A job may run {@code jobSlack} larger than the least of the runs that make it one. */
-    float highest(int series, double jobSlack) {
+    /** The highest of any quiet time, or of a job. A job may run a little larger than the least of the runs that make it one. */
+    float highest(int series, Tuning.Limits limits) {
         float highest = Levels.MISSING;
         float weekly = Levels.MISSING;
         int runs = 0;
@@ -57,8 +56,8 @@ final class RiseRecords {
             return highest;
         }
         Arrays.sort(sorted, 0, runs);
-        float job = Math.max(weekly, runs < JOB_RUNS ? Levels.MISSING : sorted[runs - JOB_RUNS]);
-        return Math.max(highest, Math.min(sorted[runs - 1], (float) (job + jobSlack)));
+        float job = Math.max(weekly, runs < limits.jobRuns() ? Levels.MISSING : sorted[runs - limits.jobRuns()]);
+        return Math.max(highest, Math.min(sorted[runs - 1], (float) (job + limits.jobSlack())));
     }
 
     /** That of the middle one of the finished days, which neither a bad night nor a slow creep can move. */

@@ -74,10 +74,8 @@ final class StayLimits {
     }
 
     private void learnPeak(int series, Lesson lesson, long day, int hour) {
-        if (series
-                >= Levels.FALL
-                        * metrics) { // Even an accepted fall counts only for its hour. While it lasts, each next hour
-            // is learned in time.
+        // Even an accepted fall counts only for its hour. While it lasts, each next hour is learned in time.
+        if (series >= Levels.FALL * metrics) {
 
             falls.learn(day, hour, series % metrics, waiting[series]);
         } else if (lesson == Lesson.FOR_GOOD) {
@@ -122,8 +120,7 @@ final class StayLimits {
     /** Load is excused by any day's. What is harm, or may be, only by that of most days. */
     private float riseRecord(int series, long day) {
         return switch (levels.scale(series % metrics).role()) {
-            case LOAD, SIGN_OF_LIFE, MEMORY ->
-                rises.highest(series, tuning.limits().jobSlack());
+            case LOAD, SIGN_OF_LIFE, MEMORY -> rises.highest(series, tuning.limits());
             case SYMPTOM -> rises.typical(series, day);
             case UNKNOWN -> rises.habitual(series, day);
         };

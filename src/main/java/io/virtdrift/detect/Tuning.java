@@ -17,7 +17,8 @@ public record Tuning(
         Times times,
         MapRules map,
         JointRules joint,
-        LeakRules leak) {
+        LeakRules leak,
+        Ranking ranking) {
     static final double HOUR = 3600;
     static final double DAY = 86_400;
     private static final double MINUTE = 60;
@@ -28,7 +29,7 @@ public record Tuning(
                     new Stay(MINUTE, 4.5, 1.2),
                     new Stay(5 * MINUTE, 2.5, 0.8),
                     new Stay(16 * MINUTE, 1, Double.POSITIVE_INFINITY)),
-            new Limits(1.6, 0.5, 4, 1, 3, 4, 3.5, 0.3, 30),
+            new Limits(1.6, 0.5, 4, 3, 1, 3, 4, 3.5, 0.3, 30),
             new HarmRules(3, 2.5, 1.7, 30, 4, 50, 0.9),
             new Times(
                     6,
@@ -44,8 +45,9 @@ public record Tuning(
                     12 * HOUR,
                     3 * DAY),
             new MapRules(10, 0.4, 1, 0.05, 0.2, 5 * MINUTE, 2 * DAY),
-            new JointRules(3, 1.8, 21, 2, 9 * MINUTE, 6 * HOUR, 1.05, 0.03),
-            new LeakRules(0.1, 0.6, 0.6, 0.4, 0.1, 0.95, 0.05, 0.003, 20 * MINUTE, 10 * MINUTE));
+            new JointRules(3, 1.8, 21, 2, 9 * MINUTE, 6 * HOUR, 1.05, 0.03, 1e-4),
+            new LeakRules(0.1, 0.6, 0.6, 0.4, 0.1, 0.95, 0.05, 0.003, 20 * MINUTE, 10 * MINUTE),
+            new Ranking(40, 2, 0.7));
 
     /**
      * A length of stay, and how far beyond its record a metric must be for all that time.
@@ -61,6 +63,7 @@ public record Tuning(
      * @param jumpFactor a jump must also be this many times its record, so only a smooth machine alarms by one
      * @param holdingShare an alarm holds while its metric is this share of a margin beyond the record
      * @param repeats a mere change that has lately alarmed more often than this is accepted as it ends
+     * @param jobRuns what has alarmed on this many days is a job
      * @param jobSlack a job may next run this much larger than the least of the runs that made it one
      * @param nearHours a fall is set against this many hours on either side of its own
      * @param doubt a young record is too near by chance, so a rise must pass it by this many standard deviations more, and a fall by at least this many steps
@@ -72,6 +75,7 @@ public record Tuning(
             double jumpFactor,
             double holdingShare,
             double repeats,
+            int jobRuns,
             double jobSlack,
             int nearHours,
             double doubt,
@@ -160,6 +164,7 @@ public record Tuning(
      * @param lasting that of the evidence for one that comes and goes, and of the day's drift from its hours
      * @param dayFactor the limit is this many times a typical day's peak
      * @param least plus this
+     * @param leastSquare of a yardstick, for a column that has only ever been 0; its first other value then weighs about 9
      */
     public record JointRules(
             double deviations,
@@ -169,7 +174,8 @@ public record Tuning(
             double brief,
             double lasting,
             double dayFactor,
-            double least) {}
+            double least,
+            double leastSquare) {}
 
     /**
      * Leaks. Sizes are shares of the machine's memory.
@@ -195,7 +201,16 @@ public record Tuning(
             double smoothing,
             double blind) {}
 
+    /**
+     * How alarms are ranked in the score and the blame. None of these raises or ends one.
+     *
+     * @param jointWeight of the joint evidence above its limit, so that many metrics that are a little off rank above one that is far out
+     * @param leak the strength of a leak, in limits
+     * @param followerShare what follows from another metric's alarm keeps at most this share of that one's blame
+     */
+    public record Ranking(double jointWeight, double leak, double followerShare) {}
+
     public Tuning withSensitivity(double other) {
-        return new Tuning(other, stays, limits, harm, times, map, joint, leak);
+        return new Tuning(other, stays, limits, harm, times, map, joint, leak, ranking);
     }
 }

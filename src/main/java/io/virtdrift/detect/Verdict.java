@@ -7,9 +7,8 @@ import java.util.List;
 
 /** What is wrong at the latest sample: which metrics, how much, and whether it harms the machine. */
 final class Verdict {
-    /** What follows from another metric's alarm keeps at most this share of that one's blame. */
-    private static final double FOLLOWER_SHARE = 0.7;
 
+    private final double followerShare;
     private final int cpu;
     private final boolean[] alarmed;
     private final double[] strengths;
@@ -21,7 +20,8 @@ final class Verdict {
     private int leader;
     private double score;
 
-    Verdict(List<String> metrics) {
+    Verdict(List<String> metrics, Tuning tuning) {
+        followerShare = tuning.ranking().followerShare();
         cpu = metrics.indexOf(Feature.CPU_USAGE_RATIO.metric());
         alarmed = new boolean[metrics.size()];
         strengths = new double[metrics.size()];
@@ -72,10 +72,10 @@ final class Verdict {
         if (cpu >= 0 && deviating) {
             blame[cpu] = 0;
             double other = blame[highest(blame)];
-            blame[cpu] = other >= 1 ? Math.min(strengths[cpu], FOLLOWER_SHARE * other) : strengths[cpu];
+            blame[cpu] = other >= 1 ? Math.min(strengths[cpu], followerShare * other) : strengths[cpu];
         }
         for (int metric = 0; metric < blame.length && harm != Harm.NONE; metric++) {
-            blame[metric] = metric == harmed ? blame[metric] : Math.min(blame[metric], FOLLOWER_SHARE * blame[harmed]);
+            blame[metric] = metric == harmed ? blame[metric] : Math.min(blame[metric], followerShare * blame[harmed]);
         }
         leader = highest(blame);
     }

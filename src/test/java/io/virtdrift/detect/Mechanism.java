@@ -11,6 +11,7 @@ import static io.virtdrift.sample.Feature.DISK_LATENCY_SECONDS;
 import static io.virtdrift.sample.Feature.MEMORY_MAJOR_FAULTS_PER_SECOND;
 import static io.virtdrift.sample.Feature.MEMORY_USED_RATIO;
 import static io.virtdrift.sample.Feature.NETWORK_DROPS_PER_SECOND;
+import static io.virtdrift.sample.Feature.NETWORK_TRANSMIT_BYTES_PER_SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.RecordComponent;
@@ -52,6 +53,30 @@ enum Mechanism {
             vm.from(3 * DAY, 2 * DAY).change(DISK_LATENCY_SECONDS, (latency, done) -> latency * Math.pow(100, done));
             assertThat(vm.play().harmed(4 * DAY + 8 * HOUR, HOUR, Harm.SLOWED))
                     .as("a creep to twenty times")
+                    .isNotEmpty();
+        }
+    },
+    JOBS("jobRuns") {
+        @Override
+        void check(Machines machines) {
+            Recording vm = machines.server(6 * DAY);
+            for (int day = 1; day < 6; day++) {
+                vm.from(day * DAY + 2 * HOUR, 20 * MINUTE).times(80, DISK);
+            }
+            assertThat(vm.play().alarms(4 * DAY + HOUR, 2 * HOUR))
+                    .as("its fourth run")
+                    .isEmpty();
+        }
+    },
+    LEARNING_LATE("learningDelay", 5 * MINUTE) {
+        @Override
+        void check(Machines machines) {
+            Recording vm = machines.server(3 * DAY);
+            int start = machines.sometimeOnDay(2);
+            vm.from(start, 4 * HOUR)
+                    .change(NETWORK_TRANSMIT_BYTES_PER_SECOND, (sent, done) -> sent * Math.pow(100, done));
+            assertThat(vm.play().alarms(start, 4 * HOUR))
+                    .as("a climb to a hundred times")
                     .isNotEmpty();
         }
     },
