@@ -287,11 +287,25 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>
+          <!-- Tests that mostly wait, and have no guests whose CPU they measure, run side by side. -->
+          <execution>
+            <id>waiting</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>waiting</groups>
+              <forkCount>3</forkCount>
+            </configuration>
+          </execution>
           <execution>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludedGroups>waiting</excludedGroups>
+            </configuration>
           </execution>
         </executions>
       </plugin>

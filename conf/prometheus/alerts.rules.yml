@@ -1,4 +1,4 @@
-# Alerts for virtdrift; they need findings.rules.yml. Only harm is critical.
+# Alerts for virtdrift; they need findings.rules.yml. The agents decide each severity, and their notices are "info" here.
 #
 # A cause is an annotation and never a label: when it changes, the alert stays the same alert.
 # Names enter queries through %q and links through urlquery, so they stay text.
@@ -6,133 +6,209 @@
 groups:
   - name: virtdrift-alerts
     rules:
-      - alert: VirtdriftVmAnomaly
-        expr: domain:virtdrift_finding:value{finding="anomalous"}
-        for: 10m
-        keep_firing_for: 2m
-        labels: {severity: warning, scope: vm}
+      - alert: VirtdriftVmCrashed
+        expr: uuid:virtdrift_alerting:info{finding="crashed"}
+        for: 15s
+        keep_firing_for: 1m
+        labels: &vm-labels {severity: '{{ reReplaceAll "notice" "info" $labels.severity }}', scope: vm}
         annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} is not behaving as usual"
-          description: >-
-            {{ $vm := printf `job=%q,instance=%q,domain=%q` $labels.job $labels.instance $labels.domain -}}
-            {{ with query (printf `virtdrift_anomaly_cause_info{%s}` $vm) }}The leading cause is {{ first . | label "metric" }}.
-            {{- else }}The cause was missing from the latest scrape.{{ end }}
-            {{- range query (printf `virtdrift_anomaly_cause_observed{%s}` $vm) | sortByLabel "metric" }}
-            {{ .Labels.metric }} is {{ humanize .Value }}
-            {{- with query (printf `virtdrift_anomaly_cause_usual{%s,metric=%q}` $vm .Labels.metric) }}, usually {{ first . | value | humanize }}{{ end }}.
-            {{- end }}
-            {{- with query (printf `virtdrift_memory_full_seconds{%s}` $vm) }} Memory will be full in {{ first . | value | humanizeDuration }}.{{ end }}
-          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmanomaly
+          action: 'Find the cause in its log under /var/log/libvirt/qemu, and start it. If it is to stay off, run "virtdrift accept" with its UUID.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmcrashed
           <<: &vm
-            dashboard_url: http://localhost:3000/d/virtdrift-vm?var-instance={{ urlquery $labels.instance }}&var-domain={{ urlquery $labels.domain }}
-            nova: >-
-              {{ with query (printf `libvirt_domain_openstack_info{job=%q,instance=%q,domain=%q,instance_name!=""}` $labels.job $labels.instance $labels.domain) -}}
-              {{ with first . }}{{ printf "%q in project %q" .Labels.instance_name .Labels.project_name }}{{ end }}{{ end }}
-
-      - alert: VirtdriftVmNoisyNeighbour
-        expr: domain:virtdrift_finding:value{finding="noisy_neighbour"}
-        for: 8m
-        keep_firing_for: 3m
-        labels: {severity: warning, scope: vm}
-        annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} is losing CPU to a neighbour"
-          description: &stolen >-
-            Its vCPUs wait for a host CPU {{ humanizePercentage $value }} of the time.
-            {{ with query (printf `topk(1, avg_over_time(virtdrift_steal_suspect_ratio{job=%q,instance=%q,domain!=%q}[2m]) > 0)` $labels.job $labels.instance $labels.domain) -}}
-            The leading suspect on this host is {{ first . | label "domain" }}.
-            {{- else }}No other VM is above its own normal, so look for overcommitment or a busy host process.{{ end }}
-          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmnoisyneighbour
-          <<: *vm
-
-      - alert: VirtdriftVmStarved
-        expr: domain:virtdrift_finding:value{finding="starved"}
-        for: 8m
-        keep_firing_for: 5m
-        labels: {severity: critical, scope: vm}
-        annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} is starved of CPU"
-          description: *stolen
-          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmstarved
-          <<: *vm
-
-      - alert: VirtdriftVmMemoryRunningOut
-        expr: virtdrift_memory_full_seconds and on (job, instance, domain) virtdrift_condition_info{kind="memory_nearly_full"}
-        for: 2m
-        keep_firing_for: 5m
-        labels: {severity: critical, scope: vm}
-        annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} is running out of memory"
-          description: >-
-            At the present trend, it will be full in {{ humanizeDuration $value }}.
-          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmmemoryrunningout
-          <<: *vm
+            summary: >-
+              {{ $labels.domain }}{{ with $labels.nova_name }} ({{ printf "%q" . }}){{ end }} on
+              {{ with query (printf `uuid:virtdrift_alerting:text{uuid=%q,kind=%q,part="00"}` $labels.uuid (reReplaceAll "noisy_neighbour" "losing_cpu" $labels.finding)) -}}
+              {{ first . | label "instance" }}: {{ first . | label "title" }}
+              {{- else }}{{ $labels.instance }}: {{ reReplaceAll "_" " " $labels.finding }}{{ end }}
+            description: >-
+              {{ range query (printf `topk by (part) (1, uuid:virtdrift_alerting:text{uuid=%q,kind=%q})` $labels.uuid (reReplaceAll "noisy_neighbour" "losing_cpu" $labels.finding)) | sortByLabel "part" -}}
+              {{ .Labels.words }}{{ if ge .Value 0.0 }}{{ printf "%.12g" .Value }}{{ end }}
+              {{- else }}"virtdrift status" on its host has the details{{ end }}.
+            dashboard_url: >-
+              http://localhost:3000/d/virtdrift-vm?var-instance=
+              {{- with query (printf `virtdrift_condition_text{uuid=%q,part="00"}` $labels.uuid) }}{{ first . | label "instance" | urlquery }}
+              {{- else }}{{ urlquery $labels.instance }}{{ end }}&var-domain={{ urlquery $labels.domain }}
+            nova: '{{ with $labels.nova_name }}{{ printf "%q in project %q" . $labels.project }}{{ end }}'
 
       - alert: VirtdriftVmPausedByIoError
-        expr: domain:virtdrift_finding:value{finding="io_error"}
-        for: 1m
+        expr: uuid:virtdrift_alerting:info{finding="io_error"}
+        for: 2m
         keep_firing_for: 2m
-        labels: {severity: critical, scope: vm}
+        labels: *vm-labels
         annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} is paused by an I/O error"
-          description: >-
-            QEMU stopped the guest because a disk request failed. Its storage is probably full or out of reach.
+          action: 'Free space on that storage or restore the path to it, and then run "virsh resume".'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmpausedbyioerror
           <<: *vm
 
-      - alert: VirtdriftVmSustainedBurst
-        expr: domain:virtdrift_finding:value{finding="bursting"}
-        for: 10m
-        labels: {severity: warning, scope: vm}
+      - alert: VirtdriftVmFailingRequests
+        expr: uuid:virtdrift_alerting:info{finding="failing_requests"}
+        for: 2m
+        keep_firing_for: 2m
+        labels: *vm-labels
         annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} is in a sustained burst of packets"
-          description: >-
-            Its packets arrived well above their calm rate for {{ humanizePercentage $value }} of the last minutes.
-          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmsustainedburst
+          action: 'Repair that storage, and then have the owner check the guest''s file systems.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmfailingrequests
+          <<: *vm
+
+      - alert: VirtdriftVmStarved
+        expr: uuid:virtdrift_alerting:info{finding="starved"}
+        for: 8m
+        keep_firing_for: 5m
+        labels: *vm-labels
+        annotations:
+          action: 'Migrate or cap the VM that is named. If none is, move VMs off this host.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmstarved
+          <<: *vm
+
+      - alert: VirtdriftVmStorageSlow
+        expr: uuid:virtdrift_alerting:info{finding="slowed", severity="critical"}
+        for: 8m
+        keep_firing_for: 5m
+        labels: *vm-labels
+        annotations:
+          action: 'Check the health and the load of that storage, and the path to it.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmstorageslow
+          <<: *vm
+
+      - alert: VirtdriftVmHung
+        expr: uuid:virtdrift_alerting:info{finding="hung"}
+        for: 15s
+        keep_firing_for: 2m
+        labels: *vm-labels
+        annotations:
+          action: 'Look at its console, and have its owner reset it.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmhung
+          <<: *vm
+
+      - alert: VirtdriftVmMemoryRunningOut
+        expr: uuid:virtdrift_alerting:info{finding="memory_nearly_full"}
+        for: 2m
+        keep_firing_for: 5m
+        labels: *vm-labels
+        annotations:
+          action: 'Have its owner restart the process that grows.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmmemoryrunningout
+          <<: *vm
+
+      - alert: VirtdriftVmSilent
+        expr: uuid:virtdrift_alerting:info{finding="silent"}
+        for: 10m
+        keep_firing_for: 2m
+        labels: *vm-labels
+        annotations:
+          action: 'Check its port and its console. If it is meant to be quiet, run "virtdrift accept" with its UUID.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmsilent
+          <<: *vm
+
+      - alert: VirtdriftVmNoisyNeighbour
+        expr: uuid:virtdrift_alerting:info{finding="noisy_neighbour"}
+        for: 8m
+        keep_firing_for: 3m
+        labels: *vm-labels
+        annotations:
+          action: 'Migrate or cap the VM that is named.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmnoisyneighbour
+          <<: *vm
+
+      - alert: VirtdriftVmSlowed
+        expr: uuid:virtdrift_alerting:info{finding="slowed", severity="warning"}
+        for: 10m
+        keep_firing_for: 2m
+        labels: *vm-labels
+        annotations:
+          action: 'Look up the first metric in the runbook.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmslowed
           <<: *vm
 
       - alert: VirtdriftVmUnobservable
-        expr: domain:virtdrift_finding:value{finding="unobservable"}
+        expr: uuid:virtdrift_alerting:info{finding="unobservable"}
         for: 10m
         keep_firing_for: 2m
-        labels: {severity: warning, scope: vm}
+        labels: *vm-labels
         annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} cannot be read"
-          description: >-
-            Its QEMU does not answer, so it is not scored.
-            {{- with query (printf `round(time() - virtdrift_last_sample_timestamp_seconds{job=%q,instance=%q,domain=%q})` $labels.job $labels.instance $labels.domain) }}
-            The last full reading was {{ first . | value | humanizeDuration }} ago.{{ end }}
+          action: 'Check whether its QEMU is stopped or waits for storage.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmunobservable
           <<: *vm
 
-      - alert: VirtdriftVmWarmUpStuck
-        expr: |
-          time() - domain:virtdrift_warm_up_start:timestamp_seconds
-          > on (job, instance) group_left () 2 * virtdrift_warm_up_seconds
-        for: 15m
-        labels: {severity: warning, scope: vm}
+      - alert: VirtdriftVmAnomaly
+        expr: uuid:virtdrift_alerting:info{finding="anomalous"}
+        for: 10m
+        keep_firing_for: 2m
+        labels: *vm-labels
         annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} is stuck in warm-up"
-          description: >-
-            Its model is not ready after {{ humanizeDuration $value }}, so no anomaly of this VM can be reported.
-          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmwarmupstuck
+          action: 'If memory is running out, tell its owner. A mere change needs nothing.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmanomaly
+          <<: *vm
+
+      - alert: VirtdriftVmAtLimit
+        expr: uuid:virtdrift_alerting:info{finding="at_limit"}
+        for: 10m
+        keep_firing_for: 2m
+        labels: *vm-labels
+        annotations:
+          action: 'Nothing, unless its owner wants a higher limit.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmatlimit
+          <<: *vm
+
+      - alert: VirtdriftVmSustainedBurst
+        expr: uuid:virtdrift_alerting:info{finding="bursting"}
+        for: 10m
+        keep_firing_for: 2m
+        labels: *vm-labels
+        annotations:
+          action: 'Nothing, unless the traffic is an attack.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmsustainedburst
           <<: *vm
 
       - alert: VirtdriftVmNewNormal
-        expr: domain:virtdrift_new_normals:increase15m
-        labels: {severity: info, scope: vm}
+        expr: uuid:virtdrift_alerting:info{finding="new_normal"}
+        labels: *vm-labels
         annotations:
-          summary: "{{ $labels.domain }} on {{ $labels.instance }} has a new normal"
-          description: >-
-            The anomaly ended because the model learned the change, and not because the change went away.
-            {{- with query (printf `topk(1, count_over_time(virtdrift_anomaly_cause_info{job=%q,instance=%q,domain=%q}[1h]))` $labels.job $labels.instance $labels.domain) }}
-            The leading cause was {{ first . | label "metric" }}.{{ end }}
+          action: 'If this was a fault, it is still there, and will not be reported again.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmnewnormal
           <<: *vm
 
+      - alert: VirtdriftVmWarmUpStuck
+        expr: uuid:virtdrift_alerting:info{finding="warm_up_stuck"}
+        for: 15m
+        labels: *vm-labels
+        annotations:
+          action: 'Run "virtdrift doctor" on its host.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftvmwarmupstuck
+          <<: *vm
+
+      - alert: VirtdriftStorageFailing
+        expr: backend:virtdrift_harmed_vms:count{harm="failing"}
+        for: 1m
+        keep_firing_for: 5m
+        labels: {severity: critical, scope: fleet}
+        annotations:
+          action: 'Repair that storage, and then resume the VMs that are paused. "virtdrift status --fleet" lists them.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftstoragefailing
+          <<: &backend
+            summary: "{{ $labels.kind }} {{ $labels.backend }} is {{ $labels.harm }} for {{ $value }} VMs"
+            description: >-
+              {{ $backend := printf `job=%q,kind=%q,backend=%q` $labels.job $labels.kind $labels.backend -}}
+              {{ $value }} of its {{ with query (printf `backend:virtdrift_vms:count{%s}` $backend) }}{{ first . | value }}{{ end }} VMs are harmed,
+              on {{ with query (printf `count(instance_backend:virtdrift_harmed_vms:count{%s,harm=%q})` $backend $labels.harm) }}{{ first . | value }}{{ end }} hosts.
+              Their own alerts are held back.
+            dashboard_url: http://localhost:3000/d/virtdrift-fleet
+
+      - alert: VirtdriftStorageSlow
+        expr: backend:virtdrift_harmed_vms:count{harm="slow"}
+        for: 5m
+        keep_firing_for: 5m
+        labels: {severity: critical, scope: fleet}
+        annotations:
+          action: 'Check the health and the load of that storage, and its network. Moving VMs will not help.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftstorageslow
+          <<: *backend
+
       - alert: VirtdriftHostWideEvent
         expr: |
-          instance:virtdrift_troubled_vms:count >= 3
-          unless instance:virtdrift_troubled_vms:count < 0.25 * sum without (watch) (instance_watch:virtdrift_vms:count)
+          count without (domain) (group without (finding, severity) (domain:virtdrift_alerting:info{severity="warning", finding!~"crashed|new_normal"})) >= 3
+          unless count without (domain) (group without (finding, severity) (domain:virtdrift_alerting:info{severity="warning", finding!~"crashed|new_normal"}))
+          < 0.25 * sum without (watch) (instance_watch:virtdrift_vms:count{watch!="ignored"})
         for: 7m
         keep_firing_for: 5m
         labels: {severity: warning, scope: host}
@@ -140,19 +216,20 @@ groups:
           summary: "{{ $value }} VMs on {{ $labels.instance }} are in trouble at once"
           description: >-
             They include
-            {{ range $i, $vm := query (printf `topk(10, group by (domain) (domain:virtdrift_finding:value{job=%q,instance=%q}))` $labels.job $labels.instance) | sortByLabel "domain" }}{{ if $i }}, {{ end }}{{ $vm.Labels.domain }}{{ end }}.
-            {{- range query (printf `instance_finding:virtdrift_vms:count{job=%q,instance=%q}` $labels.job $labels.instance) | sortByLabel "finding" }}
-            {{ .Labels.finding }}: {{ .Value }}.{{ end }}
-            {{- with query (printf `topk(1, count by (metric) (virtdrift_anomaly_cause_info{job=%q,instance=%q}))` $labels.job $labels.instance) }}
-            The most common cause is {{ first . | label "metric" }}.{{ end }}
-            {{- with query (printf `topk(1, virtdrift_steal_suspect_ratio{job=%q,instance=%q} > 0)` $labels.job $labels.instance) }}
-            The leading suspect is {{ first . | label "domain" }}.{{ end }}
+            {{ range $i, $vm := query (printf `topk(10, group by (domain) (domain:virtdrift_alerting:info{job=%q,instance=%q,severity="warning",finding!~"crashed|new_normal"}))` $labels.job $labels.instance) | sortByLabel "domain" }}{{ if $i }}, {{ end }}{{ $vm.Labels.domain }}{{ end }}.
+            {{- range query (printf `count by (title) (virtdrift_condition_text{job=%q,instance=%q,part="00"})` $labels.job $labels.instance) | sortByLabel "title" }}
+            {{ .Labels.title }}: {{ .Value }}.{{ end }}
+            {{- range query (printf `count by (kind, backend) (virtdrift_backend_harm_info{job=%q,instance=%q})` $labels.job $labels.instance) | sortByLabel "backend" }}
+            On {{ .Labels.kind }} {{ .Labels.backend }}: {{ .Value }}.{{ end }}
+            {{- with query (printf `virtdrift_domain_info{job=%q,instance=%q} and on (domain) topk(1, virtdrift_steal_suspect_ratio{job=%[1]q,instance=%[2]q} > 0)` $labels.job $labels.instance) }}
+            The leading suspect is {{ first . | label "domain" }}{{ with first . | label "nova_name" }} ({{ printf "%q" . }}){{ end }}.{{ end }}
+          action: 'Look at what they share: the host''s storage, uplink and CPUs.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdrifthostwideevent
           <<: &host
             dashboard_url: http://localhost:3000/d/virtdrift-host?var-instance={{ urlquery $labels.instance }}
 
       - alert: VirtdriftHostOverloaded
-        expr: instance_finding:virtdrift_vms:count{finding="starved"} >= 3
+        expr: count without (domain) (group without (finding, severity) (domain:virtdrift_alerting:info{finding="starved"})) >= 3
         for: 5m
         keep_firing_for: 8m
         labels: {severity: critical, scope: host}
@@ -160,59 +237,90 @@ groups:
           summary: "{{ $value }} VMs on {{ $labels.instance }} are starved of CPU"
           description: >-
             They include
-            {{ range $i, $vm := query (printf `topk(10, group by (domain) (domain:virtdrift_finding:value{job=%q,instance=%q,finding="starved"}))` $labels.job $labels.instance) | sortByLabel "domain" }}{{ if $i }}, {{ end }}{{ $vm.Labels.domain }}{{ end }}.
-            {{- with query (printf `topk(1, virtdrift_steal_suspect_ratio{job=%q,instance=%q} > 0)` $labels.job $labels.instance) }}
-            The leading suspect is {{ first . | label "domain" }}.{{ end }}
+            {{ range $i, $vm := query (printf `topk(10, group by (domain) (domain:virtdrift_alerting:info{job=%q,instance=%q,finding="starved"}))` $labels.job $labels.instance) | sortByLabel "domain" }}{{ if $i }}, {{ end }}{{ $vm.Labels.domain }}{{ end }}.
+            {{- with query (printf `virtdrift_domain_info{job=%q,instance=%q} and on (domain) topk(1, virtdrift_steal_suspect_ratio{job=%[1]q,instance=%[2]q} > 0)` $labels.job $labels.instance) }}
+            The leading suspect is {{ first . | label "domain" }}{{ with first . | label "nova_name" }} ({{ printf "%q" . }}){{ end }}.{{ end }}
+          action: 'Stop placing VMs here. Migrate or cap the suspect, or else the busiest VMs.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdrifthostoverloaded
           <<: *host
 
       - alert: VirtdriftHostStorageFailing
-        expr: instance_finding:virtdrift_vms:count{finding="io_error"} >= 3
+        expr: count without (domain) (group without (finding, severity) (domain:virtdrift_alerting:info{finding=~"io_error|failing_requests"})) >= 3
+        for: 1m
         keep_firing_for: 8m
         labels: {severity: critical, scope: host}
         annotations:
-          summary: "{{ $value }} VMs on {{ $labels.instance }} are paused by I/O errors"
+          summary: "Storage is failing for {{ $value }} VMs on {{ $labels.instance }}"
           description: >-
             They include
-            {{ range $i, $vm := query (printf `topk(10, group by (domain) (domain:virtdrift_finding:value{job=%q,instance=%q,finding="io_error"}))` $labels.job $labels.instance) | sortByLabel "domain" }}{{ if $i }}, {{ end }}{{ $vm.Labels.domain }}{{ end }}.
+            {{ range $i, $vm := query (printf `topk(10, group by (domain) (domain:virtdrift_alerting:info{job=%q,instance=%q,finding=~"io_error|failing_requests"}))` $labels.job $labels.instance) | sortByLabel "domain" }}{{ if $i }}, {{ end }}{{ $vm.Labels.domain }}{{ end }}.
+            {{- range query (printf `count by (kind, backend) (virtdrift_backend_harm_info{job=%q,instance=%q})` $labels.job $labels.instance) | sortByLabel "backend" }}
+            On {{ .Labels.kind }} {{ .Labels.backend }}: {{ .Value }}.{{ end }}
+          action: 'Repair that storage or this host''s path to it, and then resume the VMs that are paused.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdrifthoststoragefailing
           <<: *host
 
-      - alert: VirtdriftHostMemoryRunningOut
-        expr: virtdrift_host_memory_full_seconds and on (job, instance) virtdrift_host_condition_info{kind="memory_nearly_full"}
-        for: 2m
+      - alert: VirtdriftHostStorageSlow
+        expr: count without (domain) (group without (finding, severity) (domain:virtdrift_alerting:info{finding="slowed", severity="critical"})) >= 3
+        for: 5m
         keep_firing_for: 8m
         labels: {severity: critical, scope: host}
         annotations:
-          summary: "{{ $labels.instance }} is running out of memory"
+          summary: "Storage is slow for {{ $value }} VMs on {{ $labels.instance }}"
           description: >-
-            At the present trend, it will be full in {{ humanizeDuration $value }}.
-          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdrifthostmemoryrunningout
+            They include
+            {{ range $i, $vm := query (printf `topk(10, group by (domain) (domain:virtdrift_alerting:info{job=%q,instance=%q,finding="slowed",severity="critical"}))` $labels.job $labels.instance) | sortByLabel "domain" }}{{ if $i }}, {{ end }}{{ $vm.Labels.domain }}{{ end }}.
+            {{- range query (printf `count by (kind, backend) (virtdrift_backend_harm_info{job=%q,instance=%q})` $labels.job $labels.instance) | sortByLabel "backend" }}
+            On {{ .Labels.kind }} {{ .Labels.backend }}: {{ .Value }}.{{ end }}
+          action: 'Check that storage, and this host''s path to it.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdrifthoststorageslow
           <<: *host
+
+      - alert: VirtdriftPoolFilling
+        expr: last_over_time(virtdrift_host_condition_info{kind="pool_filling"}[90s])
+        for: 3m
+        keep_firing_for: 3m
+        labels: &host-labels {severity: '{{ reReplaceAll "notice" "info" $labels.severity }}', scope: host}
+        annotations:
+          action: 'Delete or move volumes, or grow the pool, before its VMs are paused.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftpoolfilling
+          <<: &host-condition
+            <<: *host
+            summary: >-
+              {{ $labels.instance }}:
+              {{ with query (printf `instance:virtdrift_alerting:text{job=%q,instance=%q,kind=%q}` $labels.job $labels.instance $labels.kind) -}}
+              {{ first . | label "title" }}{{ else }}{{ reReplaceAll "_" " " $labels.kind }}{{ end }}
+            description: >-
+              {{ range query (printf `instance:virtdrift_alerting:text{job=%q,instance=%q,kind=%q}` $labels.job $labels.instance $labels.kind) | sortByLabel "part" -}}
+              {{ .Labels.words }}{{ if ge .Value 0.0 }}{{ printf "%.12g" .Value }}{{ end }}
+              {{- else }}"virtdrift status" on that host has the details{{ end }}.
+
+      - alert: VirtdriftHostMemoryRunningOut
+        expr: last_over_time(virtdrift_host_condition_info{kind="memory_nearly_full"}[90s])
+        for: 2m
+        keep_firing_for: 8m
+        labels: *host-labels
+        annotations:
+          action: 'Stop the process that grows, or move VMs away, before the kernel kills one.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdrifthostmemoryrunningout
+          <<: *host-condition
 
       - alert: VirtdriftHostAnomaly
-        expr: last_over_time(virtdrift_host_anomalous[2m]) == 1
+        expr: last_over_time(virtdrift_host_condition_info{kind=~"anomalous|slowed|silent"}[90s])
         for: 15m
-        labels: {severity: warning, scope: host}
+        labels: *host-labels
         annotations:
-          summary: "{{ $labels.instance }} is not behaving as usual"
-          description: >-
-            {{ with query (printf `virtdrift_host_anomaly_cause_info{job=%q,instance=%q}` $labels.job $labels.instance) -}}
-            The leading cause is {{ first . | label "metric" }}.{{ else }}The cause was missing from the latest scrape.{{ end }}
+          action: 'Look for work on the host itself, such as a backup or a RAID rebuild.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdrifthostanomaly
-          <<: *host
+          <<: *host-condition
 
       - alert: VirtdriftHostNewNormal
-        expr: increase(virtdrift_host_new_normals_total[15m]) > 0
-        labels: {severity: info, scope: host}
+        expr: last_over_time(virtdrift_host_condition_info{kind="new_normal"}[90s])
+        labels: *host-labels
         annotations:
-          summary: "{{ $labels.instance }} has a new normal"
-          description: >-
-            The anomaly ended because the model learned the change, and not because the change went away.
-            {{- with query (printf `topk(1, count_over_time(virtdrift_host_anomaly_cause_info{job=%q,instance=%q}[1h]))` $labels.job $labels.instance) }}
-            The leading cause was {{ first . | label "metric" }}.{{ end }}
+          action: 'If this was a fault, it is still there, and will not be reported again.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdrifthostnewnormal
-          <<: *host
+          <<: *host-condition
 
       - alert: VirtdriftLibvirtDown
         expr: virtdrift_libvirt_up == 0
@@ -222,7 +330,8 @@ groups:
         annotations:
           summary: "virtdrift on {{ $labels.instance }} cannot reach libvirt"
           description: >-
-            The VMs may still run, but they are not scored. The agent's log names the cause and the remedy.
+            The VMs may still run, but they are not scored.
+          action: 'Run "virtdrift doctor" on that host.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftlibvirtdown
           <<: *host
 
@@ -237,7 +346,8 @@ groups:
         annotations:
           summary: "virtdrift on {{ $labels.instance }} has no current figures from its collector {{ $labels.collector }}"
           description: >-
-            What it reads is old or missing. "virtdrift status" on that host names the cause and the remedy.
+            What it reads is old or missing.
+          action: 'Run "virtdrift status" on that host.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftcollectorfailing
           <<: *host
 
@@ -249,6 +359,7 @@ groups:
           summary: "virtdrift on {{ $labels.instance }} is down"
           description: >-
             Prometheus cannot scrape it, so none of the VMs on this host is watched.
+          action: 'Check that the host is up, and then run "systemctl status virtdrift".'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftagentdown
           <<: *host
 
@@ -260,6 +371,7 @@ groups:
           summary: "virtdrift on {{ $labels.instance }} has stopped sampling"
           description: >-
             It answers scrapes, but with old values.
+          action: 'Restart it.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftagentstalled
           <<: *host
 
@@ -271,6 +383,20 @@ groups:
         annotations:
           summary: "virtdrift on {{ $labels.instance }} cannot save its models"
           description: >-
-            Scoring goes on, but a restart would lose what was learned since the last save. The state folder is probably full or read-only, or holds a file that cannot be read.
+            Scoring goes on, but a restart would lose what was learned since the last save.
+          action: 'Check that its state folder is neither full nor read-only, and that it owns every file there.'
           runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftsavesfailing
+          <<: *host
+
+      - alert: VirtdriftReloadFailed
+        expr: virtdrift_settings_reload_failed == 1
+        for: 10m
+        keep_firing_for: 2m
+        labels: {severity: warning, scope: host}
+        annotations:
+          summary: "virtdrift on {{ $labels.instance }} has refused its settings"
+          description: >-
+            The rules from before still apply, and it would not start with this file.
+          action: 'Run "virtdrift check-config" on that host, mend the file, and reload.'
+          runbook_url: file:///usr/share/doc/virtdrift/docs/runbooks.md#virtdriftreloadfailed
           <<: *host

@@ -8,11 +8,15 @@ import * as shared from '../parts/shared.js';
 const { RATIO, anyIs } = shared;
 const AGENTS = `instance:virtdrift_agent:up{${HOST}}`;
 const FINDING_COLORS = {
-  anomalous: 'orange',
-  bursting: 'yellow',
+  anomalous: 'yellow',
+  bursting: 'light-yellow',
+  slowed: 'orange',
+  hung: 'dark-orange',
   noisy_neighbour: 'super-light-red',
   unobservable: 'purple',
   starved: 'red',
+  failing_requests: 'light-red',
+  crashed: 'semi-dark-red',
   io_error: 'dark-red',
 };
 

@@ -10,12 +10,18 @@ const TROUBLE_WORDS = words({
   0: ['none', 'text'],
   1: ['new normal', 'blue'],
   2: ['burst', 'yellow'],
-  3: ['anomalous', 'orange'],
-  4: ['noisy neighbour', 'super-light-red'],
+  3: ['changed', 'yellow'],
+  4: ['at its limit', 'blue'],
   5: ['unobservable', 'purple'],
-  6: ['starved', 'red'],
-  7: ['memory leak', 'red'],
-  8: ['I/O error', 'dark-red'],
+  6: ['slowed', 'orange'],
+  7: ['noisy neighbour', 'super-light-red'],
+  8: ['silent', 'orange'],
+  9: ['memory leak', 'orange'],
+  10: ['hung', 'dark-orange'],
+  11: ['starved', 'red'],
+  12: ['failing requests', 'red'],
+  13: ['crashed', 'dark-red'],
+  14: ['I/O error', 'dark-red'],
 });
 
 export const UP_WORDS = words({ 0: ['down', 'red'], 1: ['up', 'green'] });

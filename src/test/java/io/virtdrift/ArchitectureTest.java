@@ -25,25 +25,27 @@ final class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.virtdrift");
-    private static final String[] CORE = packages("reading sample detect report incident advice engine");
+    private static final String[] CORE = packages("reading rule sample detect report incident advice engine");
 
     @ParameterizedTest
     @CsvSource({
         "reading, reading",
         "support, reading",
+        "rule, reading",
         "sample, reading",
+        "control, support",
         "detect, reading sample",
-        "report, reading sample detect",
-        "incident, reading sample detect report",
+        "report, rule reading sample detect",
+        "incident, rule reading sample detect report",
         "advice, reading sample detect report support",
-        "engine, reading sample detect report incident advice",
+        "engine, rule reading sample detect report incident advice",
         "client, support sample",
         "source, reading sample support client",
         "state, reading detect report advice engine support",
         "backtest, reading sample detect report advice engine source state client support",
-        "serve, reading sample detect report support",
-        "settings, client support",
-        "daemon, reading sample detect report advice engine source state serve client settings support"
+        "serve, rule reading sample detect report support",
+        "settings, rule client support",
+        "daemon, rule control reading sample detect report advice engine source state serve client settings support"
     })
     void aPackageImportsOnlyTheStagesBeforeIt(String stage, String allowed) {
         classes()

@@ -55,6 +55,7 @@ public final class PrometheusReplay implements Replay {
                 sampleInterval.toSeconds(),
                 policy.warmUp().toSeconds(),
                 AgentStatus.State.SOUND,
+                false,
                 0);
         Report last = null;
         boolean sampled = false;

@@ -6,12 +6,14 @@ import io.virtdrift.cli.command.CompletionCommand;
 import io.virtdrift.cli.command.DemoCommand;
 import io.virtdrift.cli.command.DoctorCommand;
 import io.virtdrift.cli.command.HintCommand;
+import io.virtdrift.cli.command.OrderCommand;
 import io.virtdrift.cli.command.PickCommand;
 import io.virtdrift.cli.command.ReplayCommand;
 import io.virtdrift.cli.command.RunCommand;
 import io.virtdrift.cli.command.SimulateCommand;
 import io.virtdrift.cli.command.StatusCommand;
 import io.virtdrift.cli.command.TrainCommand;
+import io.virtdrift.control.Order;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,7 +22,9 @@ import java.util.Optional;
 enum Subcommand {
     RUN("Watch this host's VMs and serve their metrics (the default)."),
     DEMO("Run the daemon on simulated VMs, with no libvirt."),
-    STATUS("Show a running daemon's VMs, the worst first."),
+    STATUS("Show a running daemon's VMs, or the whole fleet's, the worst first."),
+    ACCEPT("End a VM's episode, crash or hang, and take what it does now as normal."),
+    FORGET("Start a VM's model afresh."),
     DOCTOR("Check this host, and print the fix for each fault."),
     CHECK_CONFIG("Check a settings file."),
     REPLAY("Score a CSV file, or a VM's past in Prometheus, with the daemon's detector."),
@@ -56,6 +60,8 @@ enum Subcommand {
             case RUN -> new RunCommand();
             case DEMO -> new DemoCommand();
             case STATUS -> new StatusCommand();
+            case ACCEPT -> new OrderCommand(Order.Action.ACCEPT);
+            case FORGET -> new OrderCommand(Order.Action.FORGET);
             case DOCTOR -> new DoctorCommand();
             case CHECK_CONFIG -> new CheckConfigCommand();
             case REPLAY -> new ReplayCommand();

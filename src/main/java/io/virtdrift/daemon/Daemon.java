@@ -2,6 +2,7 @@ package io.virtdrift.daemon;
 
 import io.virtdrift.advice.HintAdvisor;
 import io.virtdrift.client.Endpoint;
+import io.virtdrift.control.ControlServer;
 import io.virtdrift.detect.Method;
 import io.virtdrift.engine.Engine;
 import io.virtdrift.engine.Machine;
@@ -24,6 +25,7 @@ import io.virtdrift.support.Version;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,13 +46,17 @@ public final class Daemon {
     private final Mode mode;
     private final @Nullable StateKeeper keeper;
     private final Engine engine;
+    private final Reloader reloader;
+    private final OrderDesk orders = new OrderDesk();
     private final Moment startedAt = Clocks.now();
     private final String hostName;
     private final String version = Version.number();
     private volatile @Nullable Report latest;
     private long tickNanos;
 
-    public Daemon(Settings settings, Source source, Mode mode) {
+    /** {@code reread} gives the settings as they are by then. */
+    public Daemon(Settings settings, Supplier<Settings> reread, Source source, Mode mode) {
+        reloader = new Reloader(settings, reread);
         Logging.setLevel(settings.logLevel());
         this.settings = settings;
         this.source = source;
@@ -69,6 +75,7 @@ public final class Daemon {
                 advisor,
                 keeper == null ? Memory.NONE : keeper,
                 Machine.Listener.NONE);
+        engine.follow(settings.rules());
     }
 
     /** Feeds readings of the past to the engine, before serving. */
@@ -78,6 +85,7 @@ public final class Daemon {
 
     /** Runs until SIGTERM or SIGINT, and returns the exit code. */
     public int serve() {
+        reloader.listen();
         if (latest == null) {
             rehearse(new Readings(Clocks.now(), false, List.of(), List.of(), null, null, null, List.of()));
         }
@@ -113,11 +121,12 @@ public final class Daemon {
 
     private int sampleUntil(StopSignal stop, Notifier systemd, @Nullable FleetPoller fleet) {
         int code = 1;
-        try (source) {
+        try (source;
+                ControlServer control = ControlServer.start(settings.controlSocket(), orders)) {
             try {
                 EventLog events = new EventLog();
                 for (long due = System.nanoTime(); stop.sleepUntil(due); due = nextTick(due)) {
-                    events.observe(tick(fleet));
+                    events.observe(orders.around(() -> tick(fleet), engine, report(), Clocks.now()));
                     systemd.alive();
                 }
                 code = 0;
@@ -139,6 +148,7 @@ public final class Daemon {
     private Report tick(@Nullable FleetPoller fleet) {
         Moment now = Clocks.now();
         Readings readings = source.read(now);
+        engine.follow(reloader.rules());
         Report report =
                 engine.step(fleet == null ? readings : readings.withFleet(fleet.latest(), fleet.status()), status());
         latest = report;
@@ -168,6 +178,7 @@ public final class Daemon {
                 settings.sampleInterval().toMillis() / 1e3,
                 settings.warmUp().toMillis() / 1e3,
                 keeper == null ? AgentStatus.State.SOUND : keeper.status(),
+                reloader.failed(),
                 tickNanos / 1e9);
     }
 }

@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
  * sequences the mechanisms, which docs/detection.md describes.
  */
 public final class Detector implements Scorer {
+    private static final String SENSITIVITY = "tuning.sensitivity";
+
     private final List<String> metrics;
     private final Tuning tuning;
     private final WarmUp warmUp;
@@ -55,7 +57,11 @@ public final class Detector implements Scorer {
 
     /** Continues exactly where {@code state} was taken. Those of today's metrics that it lacks start afresh. */
     public static Detector restore(DetectorState state, List<String> metrics, Duration warmUp) {
-        Detector detector = new Detector(metrics, warmUp);
+        return restore(state, metrics, warmUp, state.number(SENSITIVITY, 1));
+    }
+
+    private static Detector restore(DetectorState state, List<String> metrics, Duration warmUp, double sensitivity) {
+        Detector detector = new Detector(metrics, warmUp, Tuning.DEFAULT.withSensitivity(sensitivity));
         Archive archive = Archive.restoring(state, detector.metrics());
         detector.keep(archive);
         if (VersionOneModel.is(state)) {
@@ -65,6 +71,15 @@ public final class Detector implements Scorer {
             detector.records.refresh(detector.clock);
         }
         return detector;
+    }
+
+    /** One that has learned the same, and judges by that sensitivity.  */
+    public Detector withSensitivity(double sensitivity) {
+
+        Detector other = restore(state(), metrics, warmUp.length(), sensitivity);
+        other.records.refresh(other.clock);
+        other.joint.refresh(clock.day());
+        return other;
     }
 
     @Override
@@ -102,13 +117,26 @@ public final class Detector implements Scorer {
     private void acceptIfDue() {
         acceptance.follow(verdict, clock.seconds());
         if (acceptance.isDue(verdict) && !leak.isLeaking()) {
-            levels.accept(verdict.alarmed());
-            records.learnAtOnce(clock, verdict.alarmed());
-            novelty.accept(clock.day());
-            joint.accept();
-            endAlarms();
+            takeAsNormal();
             accepted = true;
         }
+    }
+
+    @Override
+    public void accept() {
+        if (ready()) {
+            records.learnPresent(clock, verdict.alarmed());
+            leak.dismiss();
+            takeAsNormal();
+        }
+    }
+
+    private void takeAsNormal() {
+        levels.accept(verdict.alarmed());
+        records.learnAtOnce(clock, verdict.alarmed());
+        novelty.accept(clock.day());
+        joint.accept();
+        endAlarms();
     }
 
     private void learn() {
@@ -241,9 +269,9 @@ public final class Detector implements Scorer {
         return Double.isNaN(usual) ? observed[metric] : usual;
     }
 
-    /** The wall clock's time at the latest sample, also across a restore; 0 before the first. */
-    public double lastEpochSeconds() {
-        return clock.epochSeconds();
+    /** The wall clock's time at the latest sample that it learned; 0 before the first. */
+    public static double lastEpochSecondsOf(DetectorState state) {
+        return state.number(SampleClock.EPOCH_FIELD, 0);
     }
 
     @Override
@@ -256,6 +284,10 @@ public final class Detector implements Scorer {
         return novelty.map().view();
     }
 
+    public double sensitivity() {
+        return tuning.sensitivity();
+    }
+
     public List<String> metrics() {
         return metrics;
     }
@@ -264,6 +296,7 @@ public final class Detector implements Scorer {
     public DetectorState state() {
         Archive archive = Archive.saving(metrics);
         keep(archive);
+        archive.number(SENSITIVITY, tuning.sensitivity());
         return archive.state();
     }
 

@@ -121,9 +121,13 @@ final class Joint {
         peaks.learn(clock.day(), 0, (float) (brief + lasting), false);
     }
 
-    /** The first day's peak is of the time before its hours were known, so the limit waits for a second. */
     void beginDay(long day) {
         peaks.forget(day);
+        refresh(day);
+    }
+
+    /** The first day's peak is of the time before its hours were known, so the limit waits for a second. */
+    void refresh(long day) {
         float typical = peaks.habitual(0, day);
         double margin = (rules.dayFactor() - 1) * typical + rules.least();
         limit = day < 2 || typical == Levels.MISSING

@@ -79,6 +79,13 @@ final class LeakWatch {
         forgetClimb();
     }
 
+    /** Ends a leak, if there is one. Its climb excuses no later one. */
+    void dismiss() {
+        if (isLeaking()) {
+            expectRefill();
+        }
+    }
+
     /** Expresses the past in the present size of memory, so that a balloon's pages are no climb. */
     void rescale(double factor) {
         used *= factor;

@@ -89,7 +89,7 @@ final class Novelty {
 
     /** The present state, and those of today's alarms, are normal from now on. */
     void accept(long day) {
-        map.learn(levels.state(), factors, false, day);
+        teach(levels.state(), day);
         map.trustSince(day);
     }
 

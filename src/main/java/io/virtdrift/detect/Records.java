@@ -111,6 +111,21 @@ final class Records {
         refresh(clock);
     }
 
+    /** What has held for the shortest stay is normal for any length of time, also in a metric that has yet to alarm. */
+    void learnPresent(SampleClock clock, boolean[] alarmed) {
+        StayWindow shortest = stays[0].window();
+        shortest.sumUp();
+        for (int metric = 0; metric < lessons.length; metric++) {
+            for (int kind : new int[] {Levels.LEVEL, Levels.FALL}) {
+                int series = kind * lessons.length + metric;
+                float present = alarmed[metric] ? shortest.peaks()[series] : shortest.sustained(series);
+                for (StayLimits stay : stays) {
+                    stay.learnPeak(series, present, Lesson.FOR_GOOD, clock.day(), clock.hour());
+                }
+            }
+        }
+    }
+
     void refresh(SampleClock clock) {
         for (int metric = 0; metric < lessons.length; metric++) {
             for (StayLimits stay : stays) {

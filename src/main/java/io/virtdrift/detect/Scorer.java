@@ -52,6 +52,9 @@ public interface Scorer {
     /** The machine was resized or restarted. Any alarm ends, and a new warm-up takes in how it behaves now. */
     default void settle() {}
 
+    /** Ends any alarm, and takes the present levels as normal. A later leak is still one. */
+    default void accept() {}
+
     /** Samples stopped for so long that an alarm needs new evidence. */
     default void interrupt() {}
 

@@ -66,25 +66,25 @@ final class StayLimits {
         float[] peaks = window.peaks();
         for (int series = metric; series < waiting.length; series += metrics) {
             if (lesson != Lesson.NOTHING) {
-                learnPeak(series, lesson, day, hour);
+                learnPeak(series, waiting[series], lesson, day, hour);
             }
             waiting[series] = peaks[series];
             peaks[series] = Levels.MISSING;
         }
     }
 
-    private void learnPeak(int series, Lesson lesson, long day, int hour) {
+    void learnPeak(int series, float peak, Lesson lesson, long day, int hour) {
         // Even an accepted fall counts only for its hour. While it lasts, each next hour is learned in time.
         if (series >= Levels.FALL * metrics) {
 
-            falls.learn(day, hour, series % metrics, waiting[series]);
+            falls.learn(day, hour, series % metrics, peak);
         } else if (lesson == Lesson.FOR_GOOD) {
-            rises.learnForGood(series, waiting[series]);
+            rises.learnForGood(series, peak);
         } else {
             rises.learn(
                     day,
                     series,
-                    waiting[series],
+                    peak,
                     lesson == Lesson.ONCE && levels.scale(series % metrics).role() != Scale.Role.UNKNOWN);
         }
     }

@@ -19,6 +19,10 @@ final class WarmUp {
         }
     }
 
+    Duration length() {
+        return Duration.ofMillis(Math.round(lengthSeconds * 1e3));
+    }
+
     void restart() {
         seconds = 0;
         over = false;

@@ -13,6 +13,7 @@ import io.virtdrift.report.HostReport;
 import io.virtdrift.report.Identity;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.rule.VmRule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -26,16 +27,19 @@ import java.util.UUID;
 public final class Engine {
     private final HintAdvisor advisor;
     private final EpisodeLog episodes;
+    private final MarkLog marks;
     private final Tracker.Context context;
     private final HostTracker host;
     private final Map<UUID, VmTracker> vms = new LinkedHashMap<>();
+    private List<VmRule> rules = List.of();
     private Blame blame = Blame.NOBODY;
     private boolean listWasCurrent;
 
     public Engine(Policy policy, HintAdvisor advisor, Memory memory, Machine.Listener listener) {
         this.advisor = advisor;
         episodes = new EpisodeLog(memory, policy.retention());
-        context = new Tracker.Context(policy, memory, episodes, listener);
+        marks = new MarkLog(memory, policy.retention());
+        context = new Tracker.Context(policy, memory, episodes, marks, listener);
         host = new HostTracker(context);
     }
 
@@ -43,6 +47,7 @@ public final class Engine {
         Moment now = readings.at();
         boolean listIsCurrent = readings.libvirtUp() && CollectorStatus.listIsCurrent(readings.collectors());
         episodes.recall();
+        marks.recall();
         if (observeVms(readings, listIsCurrent)) {
             blame = Blame.among(vms.values().stream().map(VmTracker::contender).toList());
             vms.forEach((uuid, vm) ->
@@ -51,7 +56,7 @@ public final class Engine {
         listWasCurrent = listIsCurrent;
         List<VmReport> reports = new ArrayList<>(readings.vms().size());
         for (VmTracker vm : vms.values()) {
-            if (vm.isListedAt(now)) {
+            if (vm.isShownAt(now)) {
                 reports.add(vm.report(blame, now));
             }
             vm.tracker().ifPresent(tracker -> tracker.saveIfDue(now));
@@ -61,6 +66,7 @@ public final class Engine {
         host.tracker().saveIfDue(now);
         if (listIsCurrent) {
             episodes.interruptUnless(this::isCarriedOn);
+            marks.expire(uuid -> vm(uuid).filter(vm -> vm.isListedAt(now)).isPresent(), now);
         }
         episodes.expire(now);
         Hints hints = advisor.advise(now, readings.libvirtUp(), reports, hostReport, readings.fleet());
@@ -76,6 +82,21 @@ public final class Engine {
                 episodes.newestFirst());
     }
 
+    /** They apply from the next step on. */
+    public void follow(List<VmRule> latest) {
+        rules = latest;
+    }
+
+    /** Ends the VM's episode, crash or hang, and takes its present levels as normal. */
+    public void accept(UUID uuid, Moment now) {
+        vm(uuid).ifPresent(vm -> vm.accept(now));
+    }
+
+    /** Starts the VM's model afresh. */
+    public void forget(UUID uuid, Moment now) {
+        vm(uuid).ifPresent(vm -> vm.forget(now));
+    }
+
     /** Hands every model to the memory. */
     public void saveAll() {
         host.tracker().save();
@@ -89,7 +110,7 @@ public final class Engine {
         for (VmReading reading : readings.vms()) {
             changed |= vms.computeIfAbsent(
                             reading.definition().uuid(), uuid -> new VmTracker(reading, now, context, listWasCurrent))
-                    .observe(reading, now);
+                    .observe(reading, rules, now);
         }
         for (VmTracker vm : vms.values()) {
             changed |= !vm.isListedAt(now) && vm.observeAbsence(now, listIsCurrent);
@@ -98,12 +119,16 @@ public final class Engine {
         return changed;
     }
 
+    private Optional<VmTracker> vm(UUID uuid) {
+        return Optional.ofNullable(vms.get(uuid));
+    }
+
     private boolean isCarriedOn(Episode episode) {
         UUID machine = episode.machine().uuid();
         if (machine.equals(Identity.HOST)) {
             return host.tracker().carriesOn(episode);
         }
-        return Optional.ofNullable(vms.get(machine))
+        return vm(machine)
                 .flatMap(VmTracker::tracker)
                 .filter(tracker -> tracker.carriesOn(episode))
                 .isPresent();

@@ -1,6 +1,6 @@
 package io.virtdrift.engine;
 
-import io.virtdrift.incident.Conditions;
+import io.virtdrift.incident.HostConditions;
 import io.virtdrift.reading.HostMemory;
 import io.virtdrift.reading.HostReading;
 import io.virtdrift.reading.Moment;
@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The host itself. */
 final class HostTracker {
-    private final Conditions conditions = new Conditions(true);
+    private final HostConditions conditions = new HostConditions();
     private final Tracker<HostReading> tracker;
     private @Nullable Moment readAt;
     private List<HostMemory> memory = List.of();
 
     HostTracker(Tracker.Context context) {
         tracker = new Tracker<>(
-                new Identity(Identity.HOST, "", ""), context, Sampler.ofHost(), Arrivals.atHost(), conditions);
+                new Identity(Identity.HOST, "", ""), context, Sampler.ofHost(), Arrivals.atHost(), conditions.held());
     }
 
     HostReport observe(Readings readings, String name) {
@@ -45,7 +45,7 @@ final class HostTracker {
                 memory,
                 findings,
                 tracker.burst(),
-                conditions.decide(findings, tracker.burst(), readings.at()));
+                conditions.decide(findings, tracker.burst(), readings.pools(), readings.at()));
     }
 
     Tracker<HostReading> tracker() {

@@ -39,8 +39,8 @@ public final class Machine {
     }
 
     private final List<String> metrics;
-    private final Scorer scorer;
     private final Listener listener;
+    private Scorer scorer;
     private Identity identity;
     private History history = History.EMPTY;
     private List<Suspect> suspects = List.of();
@@ -140,6 +140,18 @@ public final class Machine {
             end(Episode.Outcome.INTERRUPTED);
             findings = null;
         }
+    }
+
+    /** An operator takes what it does now as normal. */
+    void accept() {
+        scorer.accept();
+        end(Episode.Outcome.ACCEPTED);
+        findings = null;
+    }
+
+    /** For one that has learned the same. */
+    void replace(Scorer other) {
+        scorer = other;
     }
 
     void rename(Identity now) {

@@ -2,12 +2,14 @@ package io.virtdrift.engine;
 
 import io.virtdrift.detect.DetectorState;
 import io.virtdrift.report.Episode;
+import io.virtdrift.report.Marks;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where models and episodes go between runs. No call may wait long, or throw. */
+/** Where models, episodes and marks go between runs. No call may wait long, or throw. */
 public interface Memory {
     /** Keeps nothing. */
     Memory NONE = new Memory() {};
@@ -38,4 +40,15 @@ public interface Memory {
     }
 
     default void drop(Episode episode) {}
+
+    /** Replaces the VM's earlier ones. */
+    default void keep(UUID machine, Marks marks) {}
+
+    /** The marks of earlier runs that have been read since the last call. */
+    default Map<UUID, Marks> takeMarks() {
+        return Map.of();
+    }
+
+    /** Deletes the model. */
+    default void forget(UUID machine) {}
 }

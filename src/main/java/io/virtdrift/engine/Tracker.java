@@ -9,6 +9,7 @@ import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.NetworkReading;
 import io.virtdrift.report.Episode;
 import io.virtdrift.report.Identity;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.Arrivals;
 import io.virtdrift.sample.Feature;
 import io.virtdrift.sample.Sample;
@@ -27,7 +28,7 @@ final class Tracker<R> implements Machine.Listener {
     private static final double LEAST_SAVED_SECONDS = 300;
 
     /** What all trackers of one engine share. */
-    record Context(Policy policy, Memory memory, EpisodeLog episodes, Machine.Listener listener) {}
+    record Context(Policy policy, Memory memory, EpisodeLog episodes, MarkLog marks, Machine.Listener listener) {}
 
     private final UUID uuid;
     private final Context context;
@@ -38,6 +39,7 @@ final class Tracker<R> implements Machine.Listener {
     private Machine machine;
     private @Nullable Sample latest;
     private @Nullable Moment savedAt;
+    private VmRule rule = VmRule.DEFAULT;
     private boolean recalled;
     private boolean worthKeeping;
     private boolean saveSoon;
@@ -50,9 +52,7 @@ final class Tracker<R> implements Machine.Listener {
         this.sampler = sampler;
         this.conditions = conditions;
         bursts = new BurstMeter(arrivals);
-        scorer = context.policy()
-                .method()
-                .scorer(Feature.METRICS, context.policy().warmUp());
+        scorer = freshScorer();
         machine = new Machine(identity, Feature.METRICS, scorer, this);
         // Starting each count at another point spreads the VMs' saves out.
         samplesUntilSave = 1 + Math.floorMod(uuid.hashCode(), MOST_UNSAVED_SAMPLES);
@@ -64,6 +64,7 @@ final class Tracker<R> implements Machine.Listener {
             recall(identity);
         }
         machine.rename(identity);
+        obeyRule();
         Sample before = latest;
         Sampler.Step step = sampler.next(reading);
         if (step.restarted()) {
@@ -72,7 +73,9 @@ final class Tracker<R> implements Machine.Listener {
             saveSoon = true;
         }
         bursts.observe(packets);
-        if (step.sample() != null) {
+        if (step.sample() != null && !rule.watch()) {
+            latest = step.sample();
+        } else if (step.sample() != null) {
             boolean wasReady = scorer.ready();
             machine.observe(step.sample(), bursts.takeBurstMark());
             saveSoon |= scorer.ready() != wasReady;
@@ -85,6 +88,27 @@ final class Tracker<R> implements Machine.Listener {
             }
         }
         return step.sample() != null;
+    }
+
+    /** It applies from the next reading on. */
+    void follow(VmRule now) {
+        rule = now;
+    }
+
+    /** Ends its episode, and takes its present levels as normal. */
+    void accept() {
+        machine.accept();
+        saveSoon = true;
+    }
+
+    /** Ends its episode, and starts its model afresh. */
+    void forget(Identity identity) {
+        machine.interrupt();
+        scorer = freshScorer();
+        machine = new Machine(identity, Feature.METRICS, scorer, this);
+        recalled = true;
+        worthKeeping = false;
+        watchedSeconds = 0;
     }
 
     @Override
@@ -153,6 +177,23 @@ final class Tracker<R> implements Machine.Listener {
         return bursts.state();
     }
 
+    private Scorer freshScorer() {
+        return context.policy()
+                .method()
+                .scorer(Feature.METRICS, context.policy().warmUp());
+    }
+
+    private void obeyRule() {
+        if (!rule.watch()) {
+            machine.interrupt();
+        }
+        if (scorer instanceof Detector detector
+                && detector.sensitivity() != rule.sensitivity().factor()) {
+            scorer = detector.withSensitivity(rule.sensitivity().factor());
+            machine.replace(scorer);
+        }
+    }
+
     /** Until the answer comes, a fresh model stands in. */
     private void recall(Identity identity) {
         Memory.Recall recall = context.memory().recall(uuid);
@@ -173,9 +214,9 @@ final class Tracker<R> implements Machine.Listener {
                 this,
                 SavedFields.past(
                         saved,
-                        detector.lastEpochSeconds(),
+                        Detector.lastEpochSecondsOf(saved),
                         context.episodes().latestOf(uuid).orElse(null)));
-        sampler.resumeFrom(SavedFields.boot(saved, detector.lastEpochSeconds()));
+        sampler.resumeFrom(SavedFields.boot(saved, Detector.lastEpochSecondsOf(saved)));
         conditions.resumeFrom(SavedFields.conditions(saved));
         worthKeeping = true;
     }

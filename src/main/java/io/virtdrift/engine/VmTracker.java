@@ -4,15 +4,18 @@ import io.virtdrift.advice.VmWeight;
 import io.virtdrift.detect.Cause;
 import io.virtdrift.detect.burst.BurstState;
 import io.virtdrift.incident.Blame;
-import io.virtdrift.incident.Conditions;
 import io.virtdrift.incident.Contender;
+import io.virtdrift.incident.VmConditions;
+import io.virtdrift.reading.Crash;
 import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.VmInfo;
 import io.virtdrift.reading.VmReading;
 import io.virtdrift.report.Condition;
 import io.virtdrift.report.Findings;
 import io.virtdrift.report.Identity;
+import io.virtdrift.report.Marks;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.Arrivals;
 import io.virtdrift.sample.CpuShare;
 import io.virtdrift.sample.CpuUse;
@@ -31,20 +34,26 @@ final class VmTracker {
     /** A VM that is back within this time keeps its recent history too. */
     private static final double FORGET_AFTER_SECONDS = 300;
 
+    /** An ignored VM has no model, so as a suspect it is set against its mean over about this long. */
+    private static final double USUAL_USAGE_SECONDS = 86_400;
+
     private final Tracker.Context context;
-    private final Conditions conditions;
+    private final VmConditions conditions;
     private @Nullable Tracker<VmReading> tracker;
     private VmReading reading;
     private Identity identity;
+    private List<VmRule> rules = List.of();
+    private VmRule rule = VmRule.DEFAULT;
     private Moment listedAt;
     private Moment activeAt;
     private VmWeight weight = new VmWeight();
     private CpuShare cpu = CpuShare.UNKNOWN;
     private double usualUsageRatio = Double.NaN;
+    private double ignoredSeconds;
 
     VmTracker(VmReading first, Moment now, Tracker.Context context, boolean seenToAppear) {
         this.context = context;
-        conditions = new Conditions(seenToAppear);
+        conditions = new VmConditions(seenToAppear);
         reading = first;
         identity = Identity.of(first.definition());
         listedAt = now;
@@ -52,17 +61,23 @@ final class VmTracker {
     }
 
     /** Returns whether its share of the CPU changed. */
-    boolean observe(VmReading next, Moment now) {
+    boolean observe(VmReading next, List<VmRule> latestRules, Moment now) {
+        if (!latestRules.equals(rules) || !next.definition().equals(reading.definition())) {
+            rules = latestRules;
+            rule = VmRule.of(next.definition(), rules);
+        }
         reading = next;
         identity = Identity.of(next.definition());
         listedAt = now;
+        mark(marks().withCrash(CrashRule.after(marks().crash(), next, context.memory(), now)));
         if (!next.info().active()) {
             return observeAbsence(now, true);
         }
         activeAt = now;
         if (tracker == null) {
-            tracker = new Tracker<>(identity, context, Sampler.ofVm(), Arrivals.atVm(), conditions);
+            tracker = new Tracker<>(identity, context, Sampler.ofVm(), Arrivals.atVm(), conditions.held());
         }
+        tracker.follow(rule);
         return account(
                 tracker.observe(now, identity, next, next.info().state() == VmInfo.RUNNING ? next.network() : null));
     }
@@ -85,6 +100,25 @@ final class VmTracker {
         return changed;
     }
 
+    void accept(Moment now) {
+        mark(marks().accepted(now));
+        conditions.dismissHang();
+        tracker().ifPresent(Tracker::accept);
+    }
+
+    void forget(Moment now) {
+        mark(marks().forgotten(now));
+        tracker().ifPresent(running -> running.forget(identity));
+        context.memory().forget(identity.uuid());
+    }
+
+    /** A transient VM that has crashed is shown only while that is trouble. */
+    boolean isShownAt(Moment now) {
+        Crash crash = marks().crash();
+        return isListedAt(now)
+                && (!reading.events().vanished() || (rule.watch() && crash != null && crash.isTroubleAt(now)));
+    }
+
     boolean isListedAt(Moment now) {
         return listedAt.equals(now);
     }
@@ -98,7 +132,7 @@ final class VmTracker {
     }
 
     Contender contender() {
-        return new Contender(identity, reading.affinity(), reading.info().vcpus(), cpu, usualUsageRatio);
+        return new Contender(identity, reading.affinity(), reading.info().vcpus(), cpu, usualUsageRatio, rule.watch());
     }
 
     VmReport report(Blame blame, Moment now) {
@@ -107,6 +141,8 @@ final class VmTracker {
         if (tracker == null || !reading.info().active()) {
             report = new VmReport(
                     reading,
+                    rule,
+                    marks(),
                     Watch.INACTIVE,
                     Findings.NONE,
                     CpuShare.UNKNOWN,
@@ -117,11 +153,16 @@ final class VmTracker {
                     List.of(),
                     Condition.NONE);
         } else {
-            Findings findings = tracker.machine().findings();
+            Findings findings = rule.watch() ? tracker.machine().findings() : Findings.NONE;
             Sample latest = tracker.latest();
             report = new VmReport(
                     reading,
-                    Watch.obstacleOf(reading).orElse(findings.assessment().ready() ? Watch.SCORED : Watch.WARMING_UP),
+                    rule,
+                    marks(),
+                    rule.watch()
+                            ? Watch.obstacleOf(reading)
+                                    .orElse(findings.assessment().ready() ? Watch.SCORED : Watch.WARMING_UP)
+                            : Watch.IGNORED,
                     findings,
                     cpu,
                     latest == null ? List.of() : latest.limits(),
@@ -131,7 +172,15 @@ final class VmTracker {
                     blame.suspectsOf(uuid),
                     Condition.NONE);
         }
-        return report.with(conditions.decide(report, now));
+        return report.with(conditions.decide(report, blame, now));
+    }
+
+    private Marks marks() {
+        return context.marks().of(identity.uuid());
+    }
+
+    private void mark(Marks marks) {
+        context.marks().put(identity.uuid(), marks);
     }
 
     private boolean account(boolean sampleChanged) {
@@ -139,6 +188,7 @@ final class VmTracker {
             return false;
         }
         Sample sample = tracker.latest();
+        conditions.observe(sample, reading.qemu());
         if (sample == null) {
             cpu = CpuShare.UNKNOWN;
             weight = new VmWeight();
@@ -149,8 +199,16 @@ final class VmTracker {
         if (Double.isFinite(use.runNanos() + use.delayNanos())) {
             weight.observe((long) use.runNanos(), (long) use.delayNanos(), use.vcpuSeconds());
         }
-        for (Cause cause : tracker.machine().findings().assessment().causes()) {
-            usualUsageRatio = cause.metric().equals(Feature.CPU_USAGE_RATIO.metric()) ? cause.usual() : usualUsageRatio;
+        if (rule.watch()) {
+            for (Cause cause : tracker.machine().findings().assessment().causes()) {
+                usualUsageRatio =
+                        cause.metric().equals(Feature.CPU_USAGE_RATIO.metric()) ? cause.usual() : usualUsageRatio;
+            }
+        } else if (!Double.isNaN(cpu.usageRatio())) {
+            ignoredSeconds = Math.min(USUAL_USAGE_SECONDS, ignoredSeconds + sample.seconds());
+            usualUsageRatio = Double.isNaN(usualUsageRatio)
+                    ? cpu.usageRatio()
+                    : usualUsageRatio + (cpu.usageRatio() - usualUsageRatio) * sample.seconds() / ignoredSeconds;
         }
         return true;
     }

@@ -6,7 +6,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -14,11 +16,15 @@ import java.util.stream.IntStream;
  *
  * @param suspectsByVictim the likeliest first
  * @param ratioBySuspect its share of all the CPU that other VMs lost
+ * @param hogs the suspects whose own loss comes from the crowding that they cause
  */
-public record Blame(Map<UUID, List<Suspect>> suspectsByVictim, Map<UUID, Double> ratioBySuspect) {
-    public static final Blame NOBODY = new Blame(Map.of(), Map.of());
+public record Blame(Map<UUID, List<Suspect>> suspectsByVictim, Map<UUID, Double> ratioBySuspect, Set<UUID> hogs) {
+    public static final Blame NOBODY = new Blame(Map.of(), Map.of(), Set.of());
 
     private static final int MOST_NAMED = 3;
+
+    /** A hog takes from others at least this share of what it loses itself. One that shares a CPU with one VM takes as much. */
+    private static final double LEAST_HOG_SHARE = 0.5;
 
     /** Keeps the work linear in the number of VMs when a whole host is overloaded. */
     private static final int MOST_CONSIDERED = 64;
@@ -42,10 +48,16 @@ public record Blame(Map<UUID, List<Suspect>> suspectsByVictim, Map<UUID, Double>
             suspectsByVictim.put(
                     victim.uuid(), suspects.stream().limit(MOST_NAMED).toList());
         }
+        Set<UUID> hogs = victims.stream()
+                .filter(vm ->
+                        suspectsByVictim.getOrDefault(vm.uuid(), List.of()).isEmpty()
+                                && blamedCores.getOrDefault(vm.uuid(), 0.0) >= LEAST_HOG_SHARE * vm.lostCores())
+                .map(Contender::uuid)
+                .collect(Collectors.toSet());
         double lostCores = victims.stream().mapToDouble(Contender::lostCores).sum();
         heavy.forEach(vm -> blamedCores.computeIfPresent(
                 vm.uuid(), (uuid, cores) -> Math.min(1, cores / (lostCores - vm.lostCores()))));
-        return new Blame(suspectsByVictim, blamedCores);
+        return new Blame(suspectsByVictim, blamedCores, hogs);
     }
 
     /** The shares add up to less than 1 when the suspects' excess is too small to explain the loss. */
@@ -69,6 +81,10 @@ public record Blame(Map<UUID, List<Suspect>> suspectsByVictim, Map<UUID, Double>
 
     public List<Suspect> suspectsOf(UUID victim) {
         return suspectsByVictim.getOrDefault(victim, List.of());
+    }
+
+    boolean losesToItself(UUID vm) {
+        return hogs.contains(vm);
     }
 
     public double ratioOf(UUID suspect) {

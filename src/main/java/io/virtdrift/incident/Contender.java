@@ -9,8 +9,10 @@ import java.util.UUID;
  * A running VM's claim on the host's CPUs.
  *
  * @param usualUsageRatio its own normal; NaN until there is one
+ * @param watched a VM that is ignored can be a suspect, but is no victim
  */
-public record Contender(Identity identity, Affinity affinity, int vcpus, CpuShare cpu, double usualUsageRatio) {
+public record Contender(
+        Identity identity, Affinity affinity, int vcpus, CpuShare cpu, double usualUsageRatio, boolean watched) {
     /** Scheduling alone costs a busy vCPU a few percent. */
     private static final double LEAST_STEAL_RATIO = 0.05;
 
@@ -18,7 +20,7 @@ public record Contender(Identity identity, Affinity affinity, int vcpus, CpuShar
 
     /** Zero if its quota cannot be told apart from steal: then the delay may be all its own doing. */
     double lostCores() {
-        return cpu.stealRatio() >= LEAST_STEAL_RATIO && cpu.stealRatio() > cpu.throttledRatio()
+        return watched && cpu.stealRatio() >= LEAST_STEAL_RATIO && cpu.stealRatio() > cpu.throttledRatio()
                 ? cpu.stealRatio() * vcpus
                 : 0;
     }

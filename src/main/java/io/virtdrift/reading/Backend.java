@@ -9,4 +9,14 @@ package io.virtdrift.reading;
  */
 public record Backend(String kind, String name, boolean local) {
     public static final Backend UNKNOWN = new Backend("unknown", "", false);
+
+    /** Whether its name means the same storage on other hosts. */
+    public boolean isShared() {
+        return !local && !name.isEmpty();
+    }
+
+    /** Such as "ceph volumes". */
+    public String describe() {
+        return (kind + " " + name).strip();
+    }
 }

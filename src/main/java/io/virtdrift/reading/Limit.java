@@ -33,7 +33,7 @@ public record Limit(String device, List<String> group, Kind kind, long perSecond
     /** How near a VM came to a limit in its last sample: 1 is at it, and a burst allowance can give more. */
     public record Use(Limit limit, double ratio) {
         /** A throttle lets a little less through than its limit, since requests are whole. */
-        private static final double AT_LIMIT_RATIO = 0.9;
+        public static final double AT_LIMIT_RATIO = 0.9;
 
         public boolean isAtLimit() {
             return ratio >= AT_LIMIT_RATIO;

@@ -13,6 +13,10 @@ public record VmInfo(int state, int reason, int runId, long maximumMemoryBytes, 
     public static final int RUNNING = 1;
     public static final int PAUSED = 3;
     public static final int SHUT_OFF = 5;
+    private static final int CRASHED = 6;
+
+    /** The reason of a VM that is shut off because it crashed. */
+    private static final int SHUT_OFF_BY_CRASH = 3;
 
     /** The reason of a running VM that came by live migration. */
     public static final int MIGRATED = 2;
@@ -73,6 +77,18 @@ public record VmInfo(int state, int reason, int runId, long maximumMemoryBytes, 
     /** Whether its state is a step of a migration, on either host. */
     public boolean migrating() {
         return reasonName().equals("migration") || reasonName().startsWith("post_copy");
+    }
+
+    /** Whether libvirt says that it is off, or held still, because it crashed. */
+    public boolean crashed() {
+        return state == CRASHED
+                || (state == SHUT_OFF && reason == SHUT_OFF_BY_CRASH)
+                || (state == PAUSED && List.of("crashed", "watchdog").contains(reasonName()));
+    }
+
+    /** What libvirt would say of it after a crash. */
+    public VmInfo afterCrash() {
+        return new VmInfo(SHUT_OFF, SHUT_OFF_BY_CRASH, -1, maximumMemoryBytes, memoryBytes, vcpus);
     }
 
     public String stateName() {

@@ -21,6 +21,10 @@ public record VmReading(
 
     /** A VM of which only libvirt's list has spoken. */
     public static VmReading withoutCounters(VmDefinition definition, VmInfo info) {
+        return withoutCounters(definition, info, VmEvents.NONE);
+    }
+
+    public static VmReading withoutCounters(VmDefinition definition, VmInfo info, VmEvents events) {
         return new VmReading(
                 definition,
                 info,
@@ -30,7 +34,7 @@ public record VmReading(
                 null,
                 PressureReading.UNKNOWN,
                 Affinity.ANYWHERE,
-                VmEvents.NONE,
+                events,
                 Silence.NONE);
     }
 

@@ -6,6 +6,7 @@ import io.virtdrift.reading.Moment;
  * The daemon's account of itself.
  *
  * @param simulated the VMs are the demo's
+ * @param reloadFailed the settings file was refused when it was last read again, so the rules before it apply
  * @param tickSeconds the time spent in the sampling loop so far
  */
 public record AgentStatus(
@@ -16,6 +17,7 @@ public record AgentStatus(
         double sampleIntervalSeconds,
         double warmUpSeconds,
         State state,
+        boolean reloadFailed,
         double tickSeconds) {
     /**
      * How the state folder is doing.

@@ -21,6 +21,11 @@ public record Identity(UUID uuid, String name, String displayName) {
         return new Identity(vm.uuid(), vm.name(), vm.displayName());
     }
 
+    /** Such as "instance-0000002a (shop-db)". */
+    public String describe() {
+        return displayName.equals(name) ? name : name + " (" + displayName + ")";
+    }
+
     /** Those that {@code key} means. Tenants choose names, so a UUID wins over a domain's name, and that over Nova's. */
     public static <T> List<T> called(String key, List<T> all, Function<T, Identity> identity) {
         return Stream.<Predicate<Identity>>of(

@@ -3,6 +3,7 @@ package io.virtdrift.report;
 import io.virtdrift.detect.burst.BurstState;
 import io.virtdrift.reading.Limit;
 import io.virtdrift.reading.VmReading;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.CpuShare;
 import io.virtdrift.sample.Watch;
 import java.util.List;
@@ -19,6 +20,8 @@ import java.util.UUID;
  */
 public record VmReport(
         VmReading reading,
+        VmRule rule,
+        Marks marks,
         Watch watch,
         Findings findings,
         CpuShare cpu,
@@ -33,7 +36,18 @@ public record VmReport(
         return decided.equals(conditions)
                 ? this
                 : new VmReport(
-                        reading, watch, findings, cpu, limits, burst, weightRatio, suspectRatio, suspects, decided);
+                        reading,
+                        rule,
+                        marks,
+                        watch,
+                        findings,
+                        cpu,
+                        limits,
+                        burst,
+                        weightRatio,
+                        suspectRatio,
+                        suspects,
+                        decided);
     }
 
     public UUID uuid() {
@@ -42,6 +56,10 @@ public record VmReport(
 
     public String name() {
         return reading.definition().name();
+    }
+
+    public Identity identity() {
+        return Identity.of(reading.definition());
     }
 
     public boolean anomalous() {

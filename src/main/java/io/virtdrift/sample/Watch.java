@@ -12,6 +12,8 @@ public enum Watch {
     PAUSED,
     MIGRATING,
     UNOBSERVABLE,
+    /** A rule says so. */
+    IGNORED,
     INACTIVE;
 
     /** Why a VM can be neither scored nor learned now, if so. */

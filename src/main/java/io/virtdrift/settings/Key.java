@@ -23,6 +23,10 @@ public enum Key {
     WEB_CONFIG_FILE("web.config.file", "FILE", "A Prometheus exporter-toolkit file for TLS and basic auth."),
     STATE_DIR("state.dir", "DIR", "Where models are kept: by default systemd's state directory, else the XDG one."),
     STATE_RETENTION("state.retention", "DURATION", "How long an episode, and a departed VM's model, are kept."),
+    CONTROL_SOCKET(
+            "control.socket",
+            "FILE",
+            "Where `accept` and `forget` reach the daemon: by default in the service's runtime folder."),
     SAMPLE_INTERVAL("sample.interval", "DURATION", "One full reading and one score per VM."),
     DETECTOR_WARM_UP("detector.warm-up", "DURATION", "From first seeing a VM to scoring it."),
     PROMETHEUS_URL("prometheus.url", "URL", "Where fleet figures and history come from."),

@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.virtdrift.client.Endpoint;
+import io.virtdrift.rule.VmRule;
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +22,14 @@ import org.jspecify.annotations.Nullable;
  * The settings, parsed and checked. {@link Key} describes each.
  *
  * @param prometheus null without {@code prometheus.url}
+ * @param rules of which the first that matches a VM applies
  */
 public record Settings(
         Libvirt libvirt,
         Web web,
         State state,
+        Path controlSocket,
+        List<VmRule> rules,
         Duration sampleInterval,
         Duration warmUp,
         @Nullable Endpoint prometheus,
@@ -36,6 +42,7 @@ public record Settings(
     static final Config DEFAULTS = ConfigFactory.parseURL(Settings.class.getResource("/reference.conf"));
 
     private static final int MOST_NODES = 100_000;
+    private static final Path SERVICE_RUNTIME_DIR = Path.of("/run/virtdrift");
 
     public record Libvirt(String uri, Duration timeout, boolean metrics, boolean kernelReadings) {}
 
@@ -52,6 +59,8 @@ public record Settings(
         Config all = written.withFallback(DEFAULTS);
         Function<Key, Value> get = key -> Value.in(all, key);
         Value haproxy = get.apply(Key.HAPROXY_LISTEN_ADDRESS);
+        Path stateDir = stateDir(get.apply(Key.STATE_DIR), environment);
+        Value socket = get.apply(Key.CONTROL_SOCKET);
         return new Settings(
                 new Libvirt(
                         libvirtUri(
@@ -64,9 +73,11 @@ public record Settings(
                         get.apply(Key.WEB_LISTEN_ADDRESS).address(),
                         telemetryPath(get.apply(Key.WEB_TELEMETRY_PATH)),
                         get.apply(Key.WEB_CONFIG_FILE).optionalFile()),
-                new State(
-                        stateDir(get.apply(Key.STATE_DIR), environment),
-                        get.apply(Key.STATE_RETENTION).duration("1h", "3650d")),
+                new State(stateDir, get.apply(Key.STATE_RETENTION).duration("1h", "3650d")),
+                socket.isSet()
+                        ? socket.path()
+                        : runtimeDir(environment).orElse(stateDir).resolve("control.sock"),
+                RulesSetting.read(written),
                 get.apply(Key.SAMPLE_INTERVAL).duration("1s", "10m"),
                 get.apply(Key.DETECTOR_WARM_UP).duration("1s", "7d"),
                 prometheus(get),
@@ -74,6 +85,38 @@ public record Settings(
                 get.apply(Key.HINTS_WEIGHTS_FILE).optionalFile(),
                 haproxy.isSet() ? haproxy.address() : null,
                 logLevel(get.apply(Key.LOG_LEVEL)));
+    }
+
+    public Settings withFleet(Fleet other) {
+        return new Settings(
+                libvirt,
+                web,
+                state,
+                controlSocket,
+                rules,
+                sampleInterval,
+                warmUp,
+                prometheus,
+                other,
+                weightsFile,
+                haproxyAddress,
+                logLevel);
+    }
+
+    public Settings withRules(List<VmRule> other) {
+        return new Settings(
+                libvirt,
+                web,
+                state,
+                controlSocket,
+                other,
+                sampleInterval,
+                warmUp,
+                prometheus,
+                fleet,
+                weightsFile,
+                haproxyAddress,
+                logLevel);
     }
 
     /** The usual exporter takes the URI as {@code libvirt.driver}, and a socket's path as {@code libvirt.uri}. */
@@ -119,6 +162,20 @@ public record Settings(
         return xdg.startsWith("/") ? Path.of(xdg, "virtdrift") : Path.of(home, ".local/state/virtdrift");
     }
 
+    /** A command that is run by hand lacks the service's environment, and must find the same folder. */
+    private static Optional<Path> runtimeDir(Map<String, String> environment) {
+        String systemd = environment.getOrDefault("RUNTIME_DIRECTORY", "");
+        if (!systemd.isEmpty()) {
+            return Optional.of(Path.of(systemd.split(":", -1)[0]));
+        }
+        if (Files.isDirectory(SERVICE_RUNTIME_DIR) || Files.isWritable(Path.of("/run"))) {
+            return Optional.of(SERVICE_RUNTIME_DIR);
+        }
+        return Optional.ofNullable(environment.get("XDG_RUNTIME_DIR"))
+                .filter(dir -> dir.startsWith("/"))
+                .map(dir -> Path.of(dir, "virtdrift"));
+    }
+
     private static @Nullable Endpoint prometheus(Function<Key, Value> get) {
         Duration timeout = get.apply(Key.PROMETHEUS_TIMEOUT).duration("100ms", "10m");
         requireTogether(get.apply(Key.PROMETHEUS_USERNAME), get.apply(Key.PROMETHEUS_PASSWORD_FILE));
@@ -144,8 +201,7 @@ public record Settings(
 
     private static void requireTogether(Value first, Value second) {
         if (first.isSet() != second.isSet()) {
-            throw (first.isSet() ? first : second)
-                    .bad("set " + (first.isSet() ? second : first).key().path() + " too");
+            throw (first.isSet() ? first : second).bad("set " + (first.isSet() ? second : first).name() + " too");
         }
     }
 

@@ -21,8 +21,10 @@ final class SettingsFile {
 
     /** A key may be written in quotes, dots and all. */
     static Config read(Path file) {
-        Config known = ConfigFactory.empty();
-        for (Map.Entry<String, ConfigValue> entry : parse(file).entrySet()) {
+        Config written = parse(file);
+        Config known = written.withOnlyPath(RulesSetting.PATH);
+        for (Map.Entry<String, ConfigValue> entry :
+                written.withoutPath(RulesSetting.PATH).entrySet()) {
             String origin = Value.describe(entry.getValue().origin());
             Key key = Key.at(entry.getKey().replace("\"", ""))
                     .orElseThrow(() -> new BadInputException(origin + ": unknown setting " + entry.getKey() + "; "

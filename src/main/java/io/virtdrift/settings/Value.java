@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin where it was written, such as "virtdrift.conf line 3"
  */
-record Value(Key key, String text, String origin) {
+record Value(String name, String text, String origin) {
     private static final Pattern ADDRESS = Pattern.compile("(\\[[^\\]]+]|[^:\\[\\]/\\s]*):(\\d{1,5})");
     private static final int HIGHEST_PORT = 65_535;
     private static final Pattern CREDENTIALS = Pattern.compile("[^/@]*:[^/]*@");
@@ -31,10 +31,10 @@ record Value(Key key, String text, String origin) {
     static Value in(Config config, Key key) {
         return config.hasPath(key.path())
                 ? new Value(
-                        key,
+                        key.path(),
                         config.getString(key.path()),
                         describe(config.getValue(key.path()).origin()))
-                : new Value(key, "", "by default");
+                : new Value(key.path(), "", "by default");
     }
 
     static String describe(ConfigOrigin origin) {
@@ -46,7 +46,7 @@ record Value(Key key, String text, String origin) {
 
     BadInputException bad(String remedy) {
         String shown = CREDENTIALS.matcher(text).replaceAll("...@");
-        return new BadInputException(origin + ": " + key.path() + " is \"" + shown + "\"; " + remedy);
+        return new BadInputException(origin + ": " + name + " is \"" + shown + "\"; " + remedy);
     }
 
     boolean isSet() {

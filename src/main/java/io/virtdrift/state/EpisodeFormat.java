@@ -11,7 +11,6 @@ import io.virtdrift.report.Suspect;
 import io.virtdrift.support.Json;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,6 @@ record EpisodeFormat(
         List<Part> causes,
         List<Blamed> suspects,
         History.Columns chart) {
-    static final int VERSION = 1;
 
     record Named(UUID uuid, String name, String displayName) {
         static Named of(Identity machine) {
@@ -47,14 +45,11 @@ record EpisodeFormat(
 
     record Blamed(Named vm, double blameRatio, double usageRatio, double usualUsageRatio) {}
 
-    /** Every version has this field. */
-    private record Versioned(int version) {}
-
     static byte[] encode(Episode episode) {
         Episode.Peak peak = episode.peak();
         return Json.GSON
                 .toJson(new EpisodeFormat(
-                        VERSION,
+                        Journal.VERSION,
                         episode.id(),
                         Named.of(episode.machine()),
                         episode.startEpochMillis(),
@@ -78,12 +73,9 @@ record EpisodeFormat(
                 .getBytes(UTF_8);
     }
 
-    /** Empty for a newer release's file. Any {@link RuntimeException} means that it is damaged. */
-    static Optional<Episode> decode(byte[] file) {
-        String json = new String(file, UTF_8);
-        return Json.GSON.fromJson(json, Versioned.class).version() > VERSION
-                ? Optional.empty()
-                : Optional.of(Json.GSON.fromJson(json, EpisodeFormat.class).episode());
+    /** Any {@link RuntimeException} means that it is damaged. */
+    static Episode decode(String json) {
+        return Json.GSON.fromJson(json, EpisodeFormat.class).episode();
     }
 
     private Episode episode() {

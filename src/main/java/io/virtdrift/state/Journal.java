@@ -1,20 +1,33 @@
 package io.virtdrift.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.virtdrift.report.Episode;
+import io.virtdrift.report.Marks;
+import io.virtdrift.support.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One file per episode. Threads may share a journal, provided that no two use the same episode at once. */
+/** One file per episode, and one per VM that has marks. Threads may share a journal, provided that no two use the same file at once. */
 final class Journal {
+    static final int VERSION = 1;
+
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
-    private static final String SUFFIX = ".json";
+    private static final String EPISODE = ".json";
+    private static final String MARKS = ".marks";
+
+    /** Every version of either file has this field. */
+    private record Versioned(int version) {}
 
     private final StateFolder folder;
     private final Set<Path> read = new HashSet<>();
@@ -24,18 +37,20 @@ final class Journal {
     }
 
     /**
-     * Hands over each episode that it has not handed over before. A damaged file is set aside.
+     * Hands over each entry that it has not handed over before. A damaged file is set aside, and a newer release's is left alone.
      *
      * @throws IOException after all the others, if any cannot be read now
      */
-    synchronized void load(Consumer<Episode> found) throws IOException {
+    synchronized void load(Consumer<Episode> episodes, Consumer<Map.Entry<UUID, Marks>> marks) throws IOException {
         IOException unread = null;
-        for (Path file : StateFolder.list(folder.episodes(), SUFFIX)) {
+        for (Path file : StateFolder.list(folder.episodes(), "")) {
             try {
-                if (!read.contains(file)) {
-                    load(file).ifPresent(found);
-                    read.add(file);
+                if (!read.contains(file) && file.toString().endsWith(EPISODE)) {
+                    load(file, EpisodeFormat::decode).ifPresent(episodes);
+                } else if (!read.contains(file) && file.toString().endsWith(MARKS)) {
+                    load(file, MarksFormat::decode).ifPresent(marks);
                 }
+                read.add(file);
             } catch (IOException failure) {
                 unread = failure;
             }
@@ -54,13 +69,23 @@ final class Journal {
         Files.deleteIfExists(file(episode));
     }
 
-    private Optional<Episode> load(Path file) throws IOException {
-        Optional<byte[]> bytes = folder.read(file);
+    void save(UUID vm, Marks marks) throws IOException {
+        Path file = folder.episodes().resolve(vm + MARKS);
+        if (marks.equals(Marks.NONE)) {
+            Files.deleteIfExists(file);
+        } else {
+            folder.write(file, MarksFormat.encode(vm, marks));
+        }
+    }
+
+    private <T> Optional<T> load(Path file, Function<String, T> decode) throws IOException {
+        Optional<String> text = folder.read(file).map(bytes -> new String(bytes, UTF_8));
         try {
-            return bytes.flatMap(EpisodeFormat::decode);
+            return text.filter(json -> Json.GSON.fromJson(json, Versioned.class).version() <= VERSION)
+                    .map(decode);
         } catch (RuntimeException damage) {
             LOG.warn(
-                    "{} is not an episode. It is kept as {}.",
+                    "{} is damaged. It is kept as {}.",
                     file,
                     StateFolder.setAside(file).getFileName());
             return Optional.empty();
@@ -68,6 +93,6 @@ final class Journal {
     }
 
     private Path file(Episode episode) {
-        return folder.episodes().resolve(episode.id() + SUFFIX);
+        return folder.episodes().resolve(episode.id() + EPISODE);
     }
 }

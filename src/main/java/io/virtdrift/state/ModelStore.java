@@ -70,6 +70,10 @@ final class ModelStore {
         }
     }
 
+    void delete(UUID id) throws IOException {
+        Files.deleteIfExists(file(id));
+    }
+
     /** Deletes the models of machines that have been absent for {@code retention}, and damaged files as old. */
     void expire(Set<UUID> present, Duration retention, Instant now) throws IOException {
         for (Path file : Stream.concat(

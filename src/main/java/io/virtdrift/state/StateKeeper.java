@@ -6,6 +6,7 @@ import io.virtdrift.reading.Moment;
 import io.virtdrift.report.AgentStatus;
 import io.virtdrift.report.Episode;
 import io.virtdrift.report.Identity;
+import io.virtdrift.report.Marks;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.support.BadInputException;
@@ -55,8 +56,12 @@ public final class StateKeeper implements Memory {
     private final DiskQueue reads;
     private final DiskQueue writes;
     private final Map<UUID, CompletableFuture<Recall>> recalls = new HashMap<>();
-    private final Map<UUID, DetectorState> unsaved = new ConcurrentHashMap<>();
+
+    /** What a model's file is about to hold, or not to hold. */
+    private final Map<UUID, Recall> unsaved = new ConcurrentHashMap<>();
+
     private final Queue<Episode> recalledEpisodes = new ConcurrentLinkedQueue<>();
+    private final Queue<Map.Entry<UUID, Marks>> recalledMarks = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<Boolean> journalTried = new CompletableFuture<>();
     private AgentStatus.State status = AgentStatus.State.SOUND;
     private @Nullable Moment expiredAt;
@@ -104,7 +109,7 @@ public final class StateKeeper implements Memory {
         }
         keeper.reads.submit("journal", () -> {
             try {
-                keeper.journal.load(keeper.recalledEpisodes::add);
+                keeper.journal.load(keeper.recalledEpisodes::add, keeper.recalledMarks::add);
             } finally {
                 keeper.journalTried.complete(true);
             }
@@ -115,9 +120,9 @@ public final class StateKeeper implements Memory {
 
     @Override
     public Recall recall(UUID machine) {
-        DetectorState waiting = unsaved.get(machine);
+        Recall waiting = unsaved.get(machine);
         if (waiting != null) {
-            return new Recall(false, waiting);
+            return waiting;
         }
         CompletableFuture<Recall> answer = recalls.get(machine);
         if (answer == null) {
@@ -140,11 +145,34 @@ public final class StateKeeper implements Memory {
     @Override
     public void keep(UUID machine, Supplier<DetectorState> supplier) {
         DetectorState state = supplier.get();
-        unsaved.put(machine, state);
+        Recall saved = new Recall(false, state);
+        unsaved.put(machine, saved);
         writes.submit(machine, () -> {
             models.save(machine, state);
-            unsaved.remove(machine, state);
+            unsaved.remove(machine, saved);
         });
+    }
+
+    @Override
+    public void forget(UUID machine) {
+        reads.cancel(machine);
+        recalls.remove(machine);
+        unsaved.put(machine, Recall.NOTHING);
+        writes.submit(machine, () -> {
+            models.delete(machine);
+            unsaved.remove(machine, Recall.NOTHING);
+        });
+    }
+
+    @Override
+    public void keep(UUID machine, Marks marks) {
+        writes.submit("marks of " + machine, () -> journal.save(machine, marks));
+    }
+
+    @Override
+    public Map<UUID, Marks> takeMarks() {
+        return take(recalledMarks).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, copy) -> first));
     }
 
     @Override
@@ -159,11 +187,7 @@ public final class StateKeeper implements Memory {
 
     @Override
     public List<Episode> takeEpisodes() {
-        return recalledEpisodes.isEmpty()
-                ? List.of()
-                : Stream.generate(recalledEpisodes::poll)
-                        .takeWhile(Objects::nonNull)
-                        .toList();
+        return take(recalledEpisodes);
     }
 
     /** Called once a tick, with the report that was just published. */
@@ -177,6 +201,7 @@ public final class StateKeeper implements Memory {
         if (folder.claims() > claims) {
             claims = folder.claims();
             report.episodes().forEach(this::keep);
+            report.vms().forEach(vm -> keep(vm.uuid(), vm.marks()));
         }
         // Only libvirt's own list proves that a VM has left. One that is merely shut off keeps its model.
         if (report.listIsCurrent() && (expiredAt == null || now.secondsSince(expiredAt) >= SECONDS_BETWEEN_EXPIRIES)) {
@@ -214,6 +239,12 @@ public final class StateKeeper implements Memory {
         }
         release();
         return lost == 0;
+    }
+
+    private static <T> List<T> take(Queue<T> recalled) {
+        return recalled.isEmpty()
+                ? List.of()
+                : Stream.generate(recalled::poll).takeWhile(Objects::nonNull).toList();
     }
 
     private void release() {

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Times the dashboards' queries and the rules on 200 hosts of 50 VMs. The argument is the minutes to scrape first. */
+/** Times the dashboards' queries, the rules and {@code status --fleet} on 200 hosts of 50 VMs. The argument is the minutes to scrape first. */
 public final class DashboardScaleBenchmark {
     private static final int HOSTS = 200;
     private static final Duration INTERVAL = Duration.ofSeconds(60);
@@ -40,6 +40,7 @@ public final class DashboardScaleBenchmark {
                     .collect(Collectors.groupingBy(PanelQuery::dashboard, TreeMap::new, Collectors.toList()))
                     .forEach((dashboard, queries) -> time(prometheus, dashboard, queries, range));
             printRuleTimes(prometheus);
+            timeFleetStatus(prometheus);
         } finally {
             Child.run("rm", "-r", dir);
         }
@@ -66,7 +67,18 @@ public final class DashboardScaleBenchmark {
                 byNanos.lastKey() / 1e9);
     }
 
+    private static void timeFleetStatus(PrometheusServer prometheus) {
+        String shown = "";
+        for (int run = 0; run < 5; run++) {
+            long start = System.nanoTime();
+            shown = Child.run("bin/virtdrift", "status", "--fleet", "--prometheus.url=" + prometheus.url());
+            System.out.printf("status --fleet: %.2f s%n", (System.nanoTime() - start) / 1e9);
+        }
+        System.out.print(shown);
+    }
+
     private static void printRuleTimes(PrometheusServer prometheus) {
+        System.out.printf("%.0f alerts are pending or firing%n", prometheus.value("count(ALERTS)"));
         JsonObject rules = JsonParser.parseString(
                         Http.get(prometheus.url() + "/api/v1/rules").body())
                 .getAsJsonObject();

@@ -39,7 +39,8 @@ class DetectorStateTest {
             vm.from(second, 120).playTo(restored, clockError);
         }
         assertThat(restored.state()).isEqualTo(detector.state());
-        assertThat(restored.lastEpochSeconds()).isEqualTo(Recording.START_EPOCH_SECONDS + 3 * DAY - 120 - HOUR);
+        assertThat(Detector.lastEpochSecondsOf(restored.state()))
+                .isEqualTo(Recording.START_EPOCH_SECONDS + 3 * DAY - 120 - HOUR);
         assertThat(alarms).isGreaterThanOrEqualTo(2);
         assertThat(accepted).isPositive();
     }

@@ -5,14 +5,18 @@ import io.virtdrift.reading.Readings;
 import io.virtdrift.reading.VmInfo;
 import io.virtdrift.reading.VmReading;
 import io.virtdrift.report.Episode;
+import io.virtdrift.report.Marks;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.rule.Sensitivity;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.testing.Engines;
 import io.virtdrift.testing.ScriptedVm;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -23,10 +27,13 @@ final class Rig implements Memory {
     final List<ScriptedVm> neighbours = new ArrayList<>();
     final Map<UUID, DetectorState> models = new HashMap<>();
     final Map<UUID, Episode> journal = new HashMap<>();
+    final Map<UUID, Marks> marks = new HashMap<>();
+    List<VmRule> rules = List.of();
     boolean unreadable;
     Report report;
 
     private List<Episode> unread = List.of();
+    private Map<UUID, Marks> unreadMarks = Map.of();
     private Engine engine = Engines.with(this, Machine.Listener.NONE);
 
     @Override
@@ -56,7 +63,50 @@ final class Rig implements Memory {
         return taken;
     }
 
+    @Override
+    public void keep(UUID machine, Marks latest) {
+        marks.put(machine, latest);
+    }
+
+    @Override
+    public Map<UUID, Marks> takeMarks() {
+        Map<UUID, Marks> taken = unreadMarks;
+        unreadMarks = Map.of();
+        return taken;
+    }
+
+    @Override
+    public void forget(UUID machine) {
+        models.remove(machine);
+    }
+
+    void accept() {
+        engine.accept(vm.uuid, vm.now);
+    }
+
+    void forget() {
+        engine.forget(vm.uuid, vm.now);
+    }
+
+    /** Such as "critical crashed: its QEMU process died", for each condition of the VM after that long. */
+    List<String> conditionsAfter(double minutes) {
+        return run(minutes).conditions().stream()
+                .map(one -> one.severity().label() + " " + one.kind().label() + ": " + one.text())
+                .toList();
+    }
+
+    void state(int state, int reason) {
+        vm.info = new VmInfo(
+                state, reason, state == VmInfo.SHUT_OFF ? -1 : Math.max(1, vm.info.runId()), 1L << 30, 1L << 30, 1);
+    }
+
+    /** For every VM. */
+    void rule(boolean watch, Sensitivity sensitivity, boolean page) {
+        rules = List.of(new VmRule(1, new TreeMap<>(), watch, sensitivity, page));
+    }
+
     void crash() {
+        unreadMarks = Map.copyOf(marks);
         unread = List.copyOf(journal.values());
         engine = Engines.with(this, Machine.Listener.NONE);
     }
@@ -68,6 +118,7 @@ final class Rig implements Memory {
     }
 
     Report step(Readings readings) {
+        engine.follow(rules);
         report = engine.step(readings, Engines.AGENT);
         return report;
     }

@@ -15,7 +15,12 @@ final class BlameTest {
     private static Contender vm(
             String name, Set<Integer> cpus, double usage, double usual, double steal, double throttled) {
         return new Contender(
-                Reports.identity(name), new Affinity(cpus, List.of()), 1, new CpuShare(usage, steal, throttled), usual);
+                Reports.identity(name),
+                new Affinity(cpus, List.of()),
+                1,
+                new CpuShare(usage, steal, throttled),
+                usual,
+                true);
     }
 
     private final Contender victim = vm("victim", Set.of(0), 0.5, 0.9, 0.5, 0);
@@ -60,7 +65,19 @@ final class BlameTest {
     @Test
     void aVmThatMayRunAnywhereIsBlamedOnlyWhereItDoes() {
         Contender free = new Contender(
-                Reports.identity("free"), new Affinity(Set.of(0, 1), List.of(1)), 1, new CpuShare(1, 0, 0), 0);
+                Reports.identity("free"), new Affinity(Set.of(0, 1), List.of(1)), 1, new CpuShare(1, 0, 0), 0, true);
         assertThat(Blame.among(List.of(victim, hog, free)).ratioBySuspect()).isEqualTo(Map.of(hog.uuid(), 1.0));
+    }
+
+    @Test
+    void aHogsOwnWaitIsItsOwnDoingUnlessItTakesFarLessThanItLoses() {
+        assertThat(Blame.among(List.of(victim, hog)).hogs()).containsExactly(hog.uuid());
+        assertThat(Blame.among(List.of(vm("light", Set.of(0), 0.1, 0.1, 0.06, 0), hog))
+                        .hogs())
+                .isEmpty();
+        assertThat(Blame.among(List.of(vm("other", Set.of(0), 0.5, 0, 0.5, 0), hog))
+                        .hogs())
+                .as("each is the other's victim")
+                .isEmpty();
     }
 }

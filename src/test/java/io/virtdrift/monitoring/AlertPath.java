@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Prometheus, Alertmanager and a webhook, on the shipped files. Only the ports and the durations differ. */
 final class AlertPath implements AutoCloseable {
@@ -26,7 +27,7 @@ final class AlertPath implements AutoCloseable {
     static final Duration MINUTE = Duration.ofSeconds(2);
 
     private static final Pattern DURATION =
-            Pattern.compile("((?:for|group_wait|group_interval|repeat_interval): |\\[)(\\d+[smh])\\b");
+            Pattern.compile("((?:for|group_wait|group_interval|repeat_interval): |\\[|offset )(\\d+[smh])\\b");
 
     record Alert(String status, Map<String, String> labels, Map<String, String> annotations) {
         String name() {
@@ -34,12 +35,31 @@ final class AlertPath implements AutoCloseable {
         }
     }
 
-    record Notification(String receiver, List<Alert> alerts) {}
+    record Notification(String receiver, List<Alert> alerts) {
+        List<Alert> firing() {
+            return alerts.stream()
+                    .filter(alert -> alert.status().equals("firing"))
+                    .toList();
+        }
+
+        /** Such as "pages: VirtdriftVmStarved". */
+        String describe() {
+            return receiver + ": "
+                    + (firing().isEmpty()
+                            ? "all resolved"
+                            : firing().stream().map(Alert::name).distinct().collect(Collectors.joining(" ")));
+        }
+    }
+
+    private record Routed(Map<String, String> labels, Map<String, String> annotations, List<Receiver> receivers) {}
+
+    private record Receiver(String name) {}
 
     private final List<Notification> received = new CopyOnWriteArrayList<>();
     private final HttpServer webhook;
     private final Child alertmanager;
     private final PrometheusServer prometheus;
+    private final String address = instance(Http.freePort());
 
     AlertPath(Path dir, List<Integer> agentPorts) throws IOException {
         Path program = Requires.program("prometheus-alertmanager");
@@ -55,7 +75,6 @@ final class AlertPath implements AutoCloseable {
 
         String routing = shortened(Shipped.ALERTMANAGER)
                 .replace(":5001/", ":" + webhook.getAddress().getPort() + "/");
-        String address = instance(Http.freePort());
         alertmanager = Child.start(
                 program,
                 "--config.file=" + Files.writeString(dir.resolve("alertmanager.yml"), routing),
@@ -86,8 +105,28 @@ final class AlertPath implements AutoCloseable {
     List<Notification> about(int agentPort) {
         return received.stream()
                 .filter(notification -> notification.alerts().stream()
-                        .anyMatch(alert -> alert.labels().get("instance").equals(instance(agentPort))))
+                        .anyMatch(alert ->
+                                instance(agentPort).equals(alert.labels().get("instance"))))
                 .toList();
+    }
+
+    /** All that has arrived, oldest first. */
+    List<Notification> received() {
+        return List.copyOf(received);
+    }
+
+    /** The alerts that Alertmanager now has for the receiver that tells no one. */
+    List<Alert> notices() {
+        return Stream.of(new Gson()
+                        .fromJson(
+                                Http.get("http://" + address + "/api/v2/alerts").body(), Routed[].class))
+                .filter(alert -> alert.receivers().equals(List.of(new Receiver("notices"))))
+                .map(alert -> new Alert("firing", alert.labels(), alert.annotations()))
+                .toList();
+    }
+
+    PrometheusServer prometheus() {
+        return prometheus;
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A Prometheus with the shipped rules, for which one demo stands in for many hosts, named kvm1, kvm2 and so on. */
 public final class DemoFleet {
@@ -24,12 +25,24 @@ public final class DemoFleet {
                         "labels",
                         Map.of("instance", "kvm" + host)))
                 .toList();
-        List<?> renames = newNames.entrySet().stream()
-                .map(name -> Map.of(
-                        "source_labels", List.of("domain"),
-                        "regex", name.getKey(),
-                        "target_label", "domain",
-                        "replacement", name.getValue().replace("$", "$$")))
+        // Every host's VMs are its own, and alerts know a VM by its UUID.
+        Map<String, ?> ownUuids = Map.of(
+                "source_labels",
+                List.of("uuid", "instance"),
+                "regex",
+                "(.+);(.+)",
+                "target_label",
+                "uuid",
+                "replacement",
+                "$1-$2");
+        List<?> renames = Stream.concat(
+                        Stream.of(ownUuids),
+                        newNames.entrySet().stream()
+                                .map(name -> Map.of(
+                                        "source_labels", List.of("domain"),
+                                        "regex", name.getKey(),
+                                        "target_label", "domain",
+                                        "replacement", name.getValue().replace("$", "$$"))))
                 .toList();
         return PrometheusServer.start(
                 dir,

@@ -58,9 +58,11 @@ final class RulesIT {
     @ParameterizedTest
     @CsvSource({
         "VirtdriftVmPausedByIoError, critical, pages",
-        "VirtdriftVmAnomaly, warning, warnings",
+        "VirtdriftVmSlowed, warning, warnings",
+        "VirtdriftPoolFilling, critical, pages",
+        "VirtdriftVmCrashed, warning, warnings",
         "VirtdriftAgentDown, warning, warnings",
-        "VirtdriftVmNewNormal, info, notices"
+        "VirtdriftVmAnomaly, info, notices"
     })
     void onlyHarmPages(String alert, String severity, String receiver) {
         assertThat(Child.run(

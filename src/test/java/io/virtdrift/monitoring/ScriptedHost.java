@@ -4,25 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
 import io.virtdrift.report.Condition;
+import io.virtdrift.report.Severity;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Stands in for the agent of a host with 20 VMs, to stage events that are too large for real guests. */
+/** Stands in for the agent of a host, to stage events that are too large for real guests. All its VMs are on one Ceph pool. */
 final class ScriptedHost implements AutoCloseable {
-    private static final int VMS = 20;
-
     /** One scrape: well, except for what the script says. */
     static final class Page {
         private final Map<String, Double> values = new LinkedHashMap<>();
+        private final String host;
         private final double minute;
 
-        private Page(double minute) {
+        private Page(String host, double minute) {
+            this.host = host;
             this.minute = minute;
         }
 
@@ -34,32 +36,47 @@ final class ScriptedHost implements AutoCloseable {
             values.put(metric, value);
         }
 
-        void vm(int vm, String metric, double value) {
-            values.put("%s{domain=\"vm%d\"}".formatted(metric, vm), value);
+        void vm(int vm, String metric, String labels) {
+            values.put("%s{domain=\"vm%d\",%s}".formatted(metric, vm, labels), 1.0);
         }
 
         void condition(int vm, Condition.Kind kind) {
-            values.put(
-                    "virtdrift_condition_info{domain=\"vm%d\",kind=\"%s\",severity=\"%s\"}"
-                            .formatted(vm, kind.label(), kind.severity().label()),
-                    1.0);
+            condition(vm, kind, kind.severity());
         }
 
-        void state(int vm, String state, String reason, String watch) {
-            String prefix = "virtdrift_domain_state_info{domain=\"vm%d\",".formatted(vm);
-            values.keySet().removeIf(series -> series.startsWith(prefix));
-            values.put(prefix + "state=\"%s\",reason=\"%s\",watch=\"%s\"}".formatted(state, reason, watch), 1.0);
+        void condition(int vm, Condition.Kind kind, Severity severity) {
+            vm(vm, "virtdrift_condition_info", "kind=\"%s\",severity=\"%s\"".formatted(kind.label(), severity.label()));
+        }
+
+        /** {@code harm} is slow or failing. */
+        void storage(int vm, String harm) {
+            vm(
+                    vm,
+                    "virtdrift_backend_harm_info",
+                    "harm=\"%s\",kind=\"ceph\",backend=\"volumes\",shared=\"true\"".formatted(harm));
+        }
+
+        private void well(int vm) {
+            vm(vm, "virtdrift_domain_info", "uuid=\"%s-%d\"".formatted(host, vm));
+            vm(vm, "virtdrift_domain_state_info", "state=\"running\",reason=\"booted\",watch=\"scored\"");
+            vm(vm, "virtdrift_disk_backend_info", "target_device=\"vda\",kind=\"ceph\",backend=\"volumes\"");
         }
     }
 
     private final HttpServer server;
+    private final int vms;
     private final Consumer<Page> script;
     private long firstScrapeNanos;
     private volatile double minute;
 
-    ScriptedHost(Consumer<Page> script) throws IOException {
+    ScriptedHost(int vms, Consumer<Page> script) {
+        this.vms = vms;
         this.script = script;
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        try {
+            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
         server.createContext("/metrics", exchange -> {
             try (exchange) {
                 byte[] body = scrape().getBytes(UTF_8);
@@ -90,15 +107,9 @@ final class ScriptedHost implements AutoCloseable {
             firstScrapeNanos = System.nanoTime();
         }
         minute = (double) (System.nanoTime() - firstScrapeNanos) / AlertPath.MINUTE.toNanos();
-        Page page = new Page(minute);
+        Page page = new Page(String.valueOf(port()), minute);
         page.host("virtdrift_libvirt_up", 1);
-        page.host("virtdrift_host_anomalous", 0);
-        for (int vm = 0; vm < VMS; vm++) {
-            page.state(vm, "running", "booted", "scored");
-            for (String metric : List.of("anomalous", "cpu_steal_ratio", "steal_suspect_ratio", "new_normals_total")) {
-                page.vm(vm, "virtdrift_" + metric, 0);
-            }
-        }
+        IntStream.range(0, vms).forEach(page::well);
         script.accept(page);
         return page.values.entrySet().stream()
                 .map(series -> series.getKey() + " " + series.getValue() + "\n")

@@ -8,6 +8,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.virtdrift.detect.MapView;
+import io.virtdrift.reading.Crash;
 import io.virtdrift.reading.JobReading;
 import io.virtdrift.reading.VmDefinition;
 import io.virtdrift.reading.VmInfo;
@@ -15,6 +16,7 @@ import io.virtdrift.report.Episode;
 import io.virtdrift.report.Findings;
 import io.virtdrift.report.History;
 import io.virtdrift.report.Identity;
+import io.virtdrift.report.Marks;
 import io.virtdrift.report.Suspect;
 import io.virtdrift.sample.CpuShare;
 import io.virtdrift.sample.Watch;
@@ -76,21 +78,23 @@ class ApiTest {
                     vm.suspects = List.of(new Suspect(new Identity(vm("hog").uuid(), "hog", "build-1"), 0.8, 1, 0.1));
                 }),
                 vm("leaking").assessed(Reports.assessment(4, true, 600)),
-                paused("panicked", 10),
+                paused("panicked", 10)
+                        .with(vm -> vm.marks =
+                                Marks.NONE.withCrash(new Crash(Reports.NOW.epochMillis(), Crash.Cause.GUEST))),
                 paused("disk-full", 5),
                 accepted("settled", Duration.ofDays(1))));
 
         assertThat(served.json("/api/v1/vms").getAsJsonArray("vms"))
                 .map(ApiTest::inOneLine)
                 .containsExactly(
-                        "disk-full critical io_error: paused by an I/O error; its storage may be full or out of reach",
-                        "panicked critical crashed: paused (crashed)",
-                        "leaking critical memory_nearly_full: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%; memory full in 10 min",
-                        "starved critical starved: waits for a host CPU 50% of the time; the likeliest cause is build-1",
-                        "odder warning anomalous: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
-                        "odd warning anomalous: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
+                        "disk-full critical io_error: paused by an I/O error at disk vda on nfs filer:/images",
+                        "starved critical starved: waits for a host CPU 50% of the time; the likeliest cause is hog (build-1)",
+                        "panicked warning crashed: the guest panicked",
+                        "leaking warning memory_nearly_full: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%; memory full in 10 min",
                         "slowed warning losing_cpu: waits for a host CPU 15% of the time; no neighbour stands out",
                         "frozen warning unobservable: no answer from its QEMU, so it is not scored",
+                        "odder notice anomalous: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
+                        "odd notice anomalous: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
                         "hog notice suspect: bears 80% of the blame for the CPU that other VMs lose",
                         "changed notice new_normal: a lasting change was accepted: disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%",
                         "capped notice throttled: held back by its own CPU quota 50% of the time",

@@ -56,6 +56,17 @@ final class SettingsTest {
     }
 
     @Test
+    void rulesAreReadInTheirOrder() throws IOException {
+        assertThat(
+                        load("vms = [ { project = \"ci-*\", watch = No }\n { nova-name = 007, name = \"db-*\", sensitivity = High, page = true } ]")
+                                .rules())
+                .map(rule -> rule.number() + ": " + rule.describe())
+                .containsExactly(
+                        "1: project = \"ci-*\", watch = false",
+                        "2: name = \"db-*\", nova-name = \"007\", sensitivity = high, page = true");
+    }
+
+    @Test
     void aFileSavedOnWindowsReadsTheSame() throws IOException {
         assertThat(load("\ufeff# mine\r\n\r\nlog.level = DEBUG\r\nlibvirt.metrics = False\r\n"))
                 .isEqualTo(load("log.level=debug\nlibvirt.metrics=false"));
@@ -109,6 +120,12 @@ final class SettingsTest {
             prometheus.url = "http://me:secret@127.0.0.1" | prometheus.password-file
             prometheus.username = me | set prometheus.password-file too
             log.level = loud | debug, info
+            vms = [ { nmae = "db-*", watch = false } ] | nmae in rule 1 of vms is "db-*"; that key is unknown
+            vms = [ {}, { sensitivity = max } ] | sensitivity in rule 2 of vms is "max"; write low, normal or high
+            vms = [ { name = [a, b] } ] | has no single value
+            vms = [ { name = "" } ] | has no single value
+            vms = [ db ] | no list of rules
+            vms { name = db } | no list of rules
             """)
     void aFaultIsOneLineWithItsPlaceAndRemedy(String line, String remedy) throws IOException {
         Cli result = Cli.run("check-config", Files.writeString(dir.resolve("b.conf"), "# first\n" + line + "\n"));

@@ -3,8 +3,10 @@ package io.virtdrift.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.virtdrift.reading.Crash;
 import io.virtdrift.report.Episode;
 import io.virtdrift.report.Identity;
+import io.virtdrift.report.Marks;
 import io.virtdrift.testing.Reports;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,7 +47,7 @@ final class JournalTest {
 
     private List<Episode> load() throws IOException {
         List<Episode> found = new ArrayList<>();
-        new Journal(folder).load(found::add);
+        new Journal(folder).load(found::add, marks -> {});
         return found;
     }
 
@@ -81,5 +84,25 @@ final class JournalTest {
         assertThat(load()).containsExactly(EPISODE);
         assertThat(StateFolder.list(folder.episodes(), ".damaged")).hasSameSizeAs(damaged);
         assertThat(newer).exists();
+    }
+
+    @Test
+    void marksAreKeptUntilThereAreNone(@TempDir Path state) throws IOException {
+        UUID vm = new UUID(1, 2);
+        Marks marks = new Marks(new Crash(1000, Crash.Cause.GUEST), 2000, 3000);
+        List<Map.Entry<UUID, Marks>> found = new ArrayList<>();
+        try (StateFolder other = new StateFolder(state)) {
+            Journal journal = new Journal(other);
+            journal.save(vm, marks);
+            assertThat(other.episodes().resolve(vm + ".marks"))
+                    .as("version 1")
+                    .hasContent(
+                            "{\"version\":1,\"vm\":\"" + vm
+                                    + "\",\"crashed_millis\":1000,\"crash_cause\":\"guest\",\"accepted_millis\":2000,\"forgotten_millis\":3000}");
+            journal.load(episode -> {}, found::add);
+            journal.save(vm, Marks.NONE);
+            journal.load(episode -> {}, found::add);
+        }
+        assertThat(found).containsExactly(Map.entry(vm, marks));
     }
 }

@@ -92,7 +92,9 @@ class ModelStoreTest {
                 },
                 Machine.Listener.NONE);
         engine.step(
-                Engines.readings(new Moment(0, (long) (detector.lastEpochSeconds() * 1e3)), List.of()), Engines.AGENT);
+                Engines.readings(
+                        new Moment(0, (long) (Detector.lastEpochSecondsOf(detector.state()) * 1e3)), List.of()),
+                Engines.AGENT);
         engine.saveAll();
         assertThat(saves)
                 .isNotEmpty()
@@ -105,8 +107,8 @@ class ModelStoreTest {
                         .orElseThrow()
                         .observed())
                 .toArray();
-        detector.observe(detector.lastEpochSeconds() + 60, 60, last);
-        detector.observe(detector.lastEpochSeconds() + 60, 60, last);
+        detector.observe(Detector.lastEpochSecondsOf(detector.state()) + 60, 60, last);
+        detector.observe(Detector.lastEpochSecondsOf(detector.state()) + 60, 60, last);
         assertThat(detector.harm()).isEqualTo(Harm.SLOWED);
         assertThat(detector.assessment().explanation()).matches("disk latency 31 ms, usually 1\\.[4-7] ms");
     }

@@ -14,10 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The daemon with a state folder that is read-only, deleted, hung, or holds files that it cannot use. */
+@Tag("waiting")
 final class StateFolderIT {
     private static final String[] FLAGS = {
         "--libvirt.uri=qemu:///system?socket=/nonexistent", "--sample.interval=1s", "--detector.warm-up=2s"

@@ -43,7 +43,8 @@ public record DaemonProcess(Child child, int port) implements AutoCloseable {
                 command,
                 "--config=conf/virtdrift.conf",
                 "--web.listen-address=127.0.0.1:" + port,
-                "--state.dir=" + stateDir));
+                "--state.dir=" + stateDir,
+                controlFlag(port)));
         words.addAll(List.of(flags));
         DaemonProcess daemon = new DaemonProcess(Child.start(Map.of(), words), port);
         try {
@@ -53,6 +54,15 @@ public record DaemonProcess(Child child, int port) implements AutoCloseable {
             throw failure;
         }
         return daemon;
+    }
+
+    /** Runs {@code accept} or {@code forget}. */
+    public Cli order(String command, Object vm) {
+        return Cli.run(command, vm, "--config=conf/virtdrift.conf", controlFlag(port));
+    }
+
+    private static String controlFlag(int port) {
+        return "--control.socket=" + System.getProperty("java.io.tmpdir") + "/virtdrift-test-" + port + ".sock";
     }
 
     public String url(String path) {

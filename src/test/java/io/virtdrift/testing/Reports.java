@@ -7,7 +7,8 @@ import io.virtdrift.detect.Cause;
 import io.virtdrift.detect.Harm;
 import io.virtdrift.detect.MapView;
 import io.virtdrift.detect.burst.BurstState;
-import io.virtdrift.incident.Conditions;
+import io.virtdrift.incident.Blame;
+import io.virtdrift.incident.VmConditions;
 import io.virtdrift.reading.Affinity;
 import io.virtdrift.reading.Backend;
 import io.virtdrift.reading.CollectorStatus;
@@ -35,9 +36,11 @@ import io.virtdrift.report.Hints;
 import io.virtdrift.report.History;
 import io.virtdrift.report.HostReport;
 import io.virtdrift.report.Identity;
+import io.virtdrift.report.Marks;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.Suspect;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.CpuShare;
 import io.virtdrift.sample.Watch;
 import java.util.List;
@@ -139,11 +142,19 @@ public final class Reports {
         return new Report(
                 at,
                 new AgentStatus(
-                        "1.2.3", "compute-7", false, NOW.plusSeconds(-86_400), 15, 900, AgentStatus.State.SOUND, 12.5),
+                        "1.2.3",
+                        "compute-7",
+                        false,
+                        NOW.plusSeconds(-86_400),
+                        15,
+                        900,
+                        AgentStatus.State.SOUND,
+                        false,
+                        12.5),
                 true,
                 vms,
                 List.of(new PoolReading(
-                        "default", 2, 500 * GIB, 200 * GIB, 300 * GIB, false, true, at.plusSeconds(-7))),
+                        "default", 2, 500 * GIB, 200 * GIB, 300 * GIB, 300 * GIB, false, true, at.plusSeconds(-7))),
                 new HostReport(
                         32,
                         0.5,
@@ -181,7 +192,7 @@ public final class Reports {
     }
 
     public static Report simulated(Report report) {
-        AgentStatus agent = new AgentStatus("1.2.3", "demo", true, NOW, 15, 900, AgentStatus.State.SOUND, 0);
+        AgentStatus agent = new AgentStatus("1.2.3", "demo", true, NOW, 15, 900, AgentStatus.State.SOUND, false, 0);
         return new Report(
                 report.at(),
                 agent,
@@ -236,6 +247,8 @@ public final class Reports {
         public JobReading job = JobReading.NONE;
         public PressureReading pressure = new PressureReading(1_500_000, 250_000, 42);
         public boolean timedOut;
+        public VmRule rule = VmRule.DEFAULT;
+        public Marks marks = Marks.NONE;
         public Watch watch = Watch.SCORED;
         public Findings findings = QUIET_FINDINGS;
         public CpuShare share = new CpuShare(0.5, 0.015625, 0);
@@ -302,6 +315,8 @@ public final class Reports {
                     timedOut ? Silence.QEMU : Silence.NONE);
             VmReport report = new VmReport(
                     reading,
+                    rule,
+                    marks,
                     watch,
                     findings,
                     share,
@@ -311,7 +326,7 @@ public final class Reports {
                     suspectRatio,
                     suspects,
                     Condition.NONE);
-            return report.with(new Conditions(false).decide(report, NOW));
+            return report.with(new VmConditions(false).decide(report, Blame.NOBODY, NOW));
         }
     }
 }

@@ -1,7 +1,9 @@
 package io.virtdrift.testing;
 
 import io.virtdrift.reading.Affinity;
+import io.virtdrift.reading.Backend;
 import io.virtdrift.reading.CpuReading;
+import io.virtdrift.reading.Crash;
 import io.virtdrift.reading.DiskCounters;
 import io.virtdrift.reading.JobReading;
 import io.virtdrift.reading.Limit;
@@ -24,6 +26,8 @@ import java.util.UUID;
 /** A VM whose counters a test moves by hand, on a stepped clock. */
 public final class ScriptedVm {
     public static final int STEP_SECONDS = 15;
+    private static final VmDefinition.Disk DISK = new VmDefinition.Disk(
+            "vda", "network", "virtio", "qemu", "raw", "", "", "", "rbd", "", new Backend("ceph", "volumes", false));
 
     public UUID uuid = new UUID(7, 7);
     public String name = "web";
@@ -41,6 +45,15 @@ public final class ScriptedVm {
     public double stealRatio;
     public long delayNanos;
     public long reboots;
+    public boolean busy = true;
+    public boolean reporting = true;
+    public boolean polled = true;
+    public double latencySeconds = 0.002;
+    public long writeNanos;
+    public VmDefinition.Nova nova = VmDefinition.Nova.NONE;
+    public Map<String, VmEvents.DiskErrors> diskErrors = Map.of();
+    public Crash crash;
+    private long reportedEpochMillis;
     public long guestFaults;
     public long usedBytes = 200 << 20;
     public Moment now = new Moment(0, 1_800_000_000_000L);
@@ -50,24 +63,17 @@ public final class ScriptedVm {
         runNanos += Math.round(usage * STEP_SECONDS * 1e9);
         delayNanos += Math.round(stealRatio * STEP_SECONDS * 1e9);
         guestFaults += 100;
-        writeBytes += 100_000 * STEP_SECONDS;
-        packets += 500 * STEP_SECONDS;
+        if (busy) {
+            writeBytes += 100_000 * STEP_SECONDS;
+            writeNanos += Math.round(10 * STEP_SECONDS * latencySeconds * 1e9);
+            packets += 500 * STEP_SECONDS;
+        }
+        reportedEpochMillis = reporting ? now.epochMillis() : reportedEpochMillis;
         List<DiskCounters> disks = new ArrayList<>(moreDisks);
-        disks.add(new DiskCounters("vda", 0, 0, 0, writeBytes, writeBytes / 10_000, writeBytes * 200, 0, 0, 1L << 33));
+        disks.add(new DiskCounters("vda", 0, 0, 0, writeBytes, writeBytes / 10_000, writeNanos, 0, 0, 1L << 33));
         return new VmReading(
                 new VmDefinition(
-                        uuid,
-                        name,
-                        "hvm",
-                        "x86_64",
-                        "pc",
-                        VmDefinition.Nova.NONE,
-                        1,
-                        Map.of(),
-                        0,
-                        List.of(),
-                        List.of(),
-                        limits),
+                        uuid, name, "hvm", "x86_64", "pc", nova, 1, Map.of(), 0, List.of(DISK), List.of(), limits),
                 info,
                 new CpuReading(
                         now, runNanos, 0, List.of(new CpuReading.Vcpu(0, 1, runNanos, delayNanos)), startedEpochMillis),
@@ -76,17 +82,21 @@ public final class ScriptedVm {
                 job,
                 PressureReading.UNKNOWN,
                 Affinity.ANYWHERE,
-                new VmEvents(reboots, Map.of()),
+                new VmEvents(reboots, diskErrors, crash, false),
                 timedOut ? Silence.QEMU : Silence.NONE);
     }
 
     private MemoryReading memory() {
         long size = info.memoryBytes();
+        double ageSeconds = (now.epochMillis() - reportedEpochMillis) / 1e3;
         return new MemoryReading(
                 size,
                 -1,
-                now.epochMillis() / 1000,
-                0,
-                new MemoryReading.Guest(size, size - usedBytes, -1, -1, -1, -1, 0, guestFaults, -1, -1, 0));
+                reportedEpochMillis / 1000,
+                polled ? ageSeconds : Double.NaN,
+                // The collector withdraws a report after three missed polls.
+                !polled || ageSeconds > 35
+                        ? MemoryReading.Guest.UNKNOWN
+                        : new MemoryReading.Guest(size, size - usedBytes, -1, -1, -1, -1, 0, guestFaults, -1, -1, 0));
     }
 }

@@ -12,6 +12,11 @@ public final class Spinner {
     }
 
     public static void start(Lab lab, String name, int hostCpu) {
-        lab.create(lab.bareXml(name, JUMP_TO_SELF, "<cputune><vcpupin vcpu='0' cpuset='" + hostCpu + "'/></cputune>"));
+        start(lab, name, "<vcpupin vcpu='0' cpuset='" + hostCpu + "'/>");
+    }
+
+    /** {@code tuning} is what its {@code cputune} element holds. */
+    public static void start(Lab lab, String name, String tuning) {
+        lab.create(lab.bareXml(name, JUMP_TO_SELF, "<cputune>" + tuning + "</cputune>"));
     }
 }

@@ -49,7 +49,7 @@ public final class DemoCommand implements Callable<Integer> {
         }
         Settings settings = settings();
         SimulatedHost host = new SimulatedHost(vms, seed, settings.sampleInterval(), settings.warmUp(), Clocks.now());
-        Daemon daemon = new Daemon(settings, host, Daemon.Mode.SIMULATED);
+        Daemon daemon = new Daemon(settings, this::settings, host, Daemon.Mode.SIMULATED);
         host.livePast(daemon::rehearse);
         return daemon.serve();
     }
@@ -58,17 +58,7 @@ public final class DemoCommand implements Callable<Integer> {
     private Settings settings() {
         Settings given = options.load(options.file().filter(file -> wasGiven("--config")));
         boolean fleetGiven = given.fleet().nodes() > 1 || given.prometheus() != null || wasGiven("--fleet.nodes");
-        return new Settings(
-                given.libvirt(),
-                given.web(),
-                given.state(),
-                given.sampleInterval(),
-                given.warmUp(),
-                given.prometheus(),
-                fleetGiven ? given.fleet() : FLEET,
-                given.weightsFile(),
-                given.haproxyAddress(),
-                given.logLevel());
+        return fleetGiven ? given : given.withFleet(FLEET);
     }
 
     private boolean wasGiven(String flag) {

@@ -27,6 +27,6 @@ public final class RunCommand implements Callable<Integer> {
         Settings.Libvirt libvirt = settings.libvirt();
         Source host = new LiveSource(
                 libvirt.uri(), settings.sampleInterval(), libvirt.timeout(), libvirt.kernelReadings(), Clocks::now);
-        return new Daemon(settings, host, Daemon.Mode.LIVE).serve();
+        return new Daemon(settings, options::load, host, Daemon.Mode.LIVE).serve();
     }
 }

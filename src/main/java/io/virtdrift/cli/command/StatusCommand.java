@@ -6,9 +6,13 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.virtdrift.cli.status.FleetQuery;
+import io.virtdrift.cli.status.FleetStatus;
 import io.virtdrift.cli.status.StatusText;
 import io.virtdrift.client.DaemonClient;
 import io.virtdrift.client.Endpoint;
+import io.virtdrift.client.PrometheusClient;
+import io.virtdrift.client.QueryException;
 import io.virtdrift.serve.api.Detail;
 import io.virtdrift.serve.api.Overview;
 import io.virtdrift.serve.api.VmBrief;
@@ -18,6 +22,7 @@ import io.virtdrift.settings.SettingsOptions;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.Json;
 import io.virtdrift.support.Text;
+import io.virtdrift.support.UnavailableException;
 import io.virtdrift.support.tls.Pem;
 import java.io.PrintWriter;
 import java.net.URI;
@@ -26,7 +31,9 @@ import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,10 +49,12 @@ import picocli.CommandLine.Spec;
             "%nExamples:",
             "  virtdrift status",
             "  virtdrift status db-1",
+            "  virtdrift status --fleet --prometheus.url=http://prometheus:9090",
             "  virtdrift status --json --url=https://compute-7:9177 --username=ops --password-file=ops.password%n"
         })
 public final class StatusCommand implements Runnable {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final int FLEET_TOP = 20;
 
     @Spec
     private CommandSpec spec;
@@ -56,8 +65,14 @@ public final class StatusCommand implements Runnable {
     @Option(names = "--json", description = "Print the API's JSON.")
     private boolean json;
 
-    @Option(names = "--top", paramLabel = "COUNT", description = "Show only this many VMs.")
-    private int top = Integer.MAX_VALUE;
+    @Option(names = "--fleet", description = "Rank the hosts and VMs of the whole fleet, from Prometheus.")
+    private boolean fleet;
+
+    @Option(
+            names = "--top",
+            paramLabel = "COUNT",
+            description = "Show only this many VMs. Default: all, or " + FLEET_TOP + " of the fleet's")
+    private @Nullable Integer top;
 
     @Option(names = "--url", paramLabel = "URL", description = "The daemon's address, such as http://compute-7:9177.")
     private @Nullable String url;
@@ -81,13 +96,51 @@ public final class StatusCommand implements Runnable {
     private @Nullable Path keyFile;
 
     @Mixin
-    private final SettingsOptions options = new SettingsOptions("web.listen-address", "web.config.file");
+    private final SettingsOptions options =
+            new SettingsOptions("web.listen-address", "web.config.file", "prometheus.url");
 
     @Override
     public void run() {
-        if (top < 1) {
+        if (top != null && top < 1) {
             throw new BadInputException("--top is " + top + "; give 1 or more");
         }
+        if (fleet) {
+            showFleet(Objects.requireNonNullElse(top, FLEET_TOP));
+        } else {
+            showHost(Objects.requireNonNullElse(top, Integer.MAX_VALUE));
+        }
+    }
+
+    private void showFleet(int most) {
+        if (Stream.of(vm, url, username, passwordFile, caFile, certFile, keyFile)
+                .anyMatch(Objects::nonNull)) {
+            throw new BadInputException(
+                    "--fleet asks Prometheus and no single daemon, so it takes neither a VM nor --url and its credentials; use the prometheus.* settings");
+        }
+        Endpoint prometheus = options.load().prometheus();
+        if (prometheus == null) {
+            throw new BadInputException(
+                    "--fleet ranks what Prometheus scrapes; set prometheus.url, such as --prometheus.url=http://localhost:9090");
+        }
+        FleetStatus status;
+        try {
+            status = new FleetQuery(new PrometheusClient(prometheus)).ask(most);
+        } catch (QueryException failure) {
+            throw new UnavailableException(String.valueOf(failure.getMessage()), failure);
+        }
+        if (status.hostCount() == 0) {
+            throw new UnavailableException("Prometheus at " + prometheus.url()
+                    + " has no figures of any virtdrift; check that it scrapes the agents");
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        if (json) {
+            out.println(Text.printable(Json.GSON.toJson(status)));
+        } else {
+            StatusText.printFleet(status, out);
+        }
+    }
+
+    private void showHost(int most) {
         DaemonClient daemon = daemon();
         String body = daemon.get(
                         vm == null
@@ -100,9 +153,9 @@ public final class StatusCommand implements Runnable {
         JsonObject answer = parse(body).orElseThrow(daemon::notADaemon);
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
-            printJson(answer, out);
+            printJson(answer, most, out);
         } else if (vm == null) {
-            StatusText.printRanking(Json.GSON.fromJson(answer, Overview.class), top, out);
+            StatusText.printRanking(Json.GSON.fromJson(answer, Overview.class), most, out);
         } else {
             StatusText.printVm(
                     Json.GSON.fromJson(answer, VmBrief.class),
@@ -112,10 +165,10 @@ public final class StatusCommand implements Runnable {
         }
     }
 
-    private void printJson(JsonObject answer, PrintWriter out) {
+    private void printJson(JsonObject answer, int most, PrintWriter out) {
         if (vm == null) {
             List<JsonElement> vms = answer.getAsJsonArray("vms").asList();
-            vms.subList(Math.min(top, vms.size()), vms.size()).clear();
+            vms.subList(Math.min(most, vms.size()), vms.size()).clear();
         }
         // Gson leaves some control characters as they are; these escapes are JSON's own.
         out.println(Text.printable(answer.toString()));

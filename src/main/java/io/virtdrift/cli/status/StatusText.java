@@ -1,7 +1,6 @@
 package io.virtdrift.cli.status;
 
 import io.virtdrift.cli.terminal.TextTable;
-import io.virtdrift.report.Severity;
 import io.virtdrift.sample.Unit;
 import io.virtdrift.serve.api.ConditionView;
 import io.virtdrift.serve.api.Detail;
@@ -12,6 +11,7 @@ import io.virtdrift.support.Text;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,9 +25,7 @@ public final class StatusText {
     /** Prints at most {@code most} of its VMs. */
     public static void printRanking(Overview overview, int most, PrintWriter out) {
         List<VmBrief> vms = overview.vms();
-        long troubled = vms.stream()
-                .filter(vm -> vm.severity() == Severity.CRITICAL || vm.severity() == Severity.WARNING)
-                .count();
+        long troubled = vms.stream().filter(vm -> vm.severity().needsALook()).count();
         printSimulated(overview.simulated(), out);
         out.println(Text.printable(overview.hostname() + ": " + vms.size() + (vms.size() == 1 ? " VM, " : " VMs, ")
                 + troubled + " in need of a look. The host: "
@@ -48,6 +46,40 @@ public final class StatusText {
                 });
     }
 
+    public static void printFleet(FleetStatus fleet, PrintWriter out) {
+        out.printf(
+                Locale.ROOT,
+                "Hosts: %,d, of which %,d in need of a look. VMs: %,d, of which %,d.%n",
+                fleet.hostCount(),
+                fleet.troubledHostCount(),
+                fleet.vmCount(),
+                fleet.troubledVmCount());
+        printRows(
+                fleet.hosts(),
+                new TextTable("SEVERITY", "HOST", "VMS", "CRITICAL", "WARNING", "DETAIL"),
+                out,
+                host -> new String[] {
+                    host.severity().label(),
+                    host.instance(),
+                    String.valueOf(host.vms()),
+                    String.valueOf(host.criticalVms()),
+                    String.valueOf(host.warningVms()),
+                    host.text()
+                });
+        printRows(
+                fleet.vms(),
+                new TextTable("SEVERITY", "VM", "PROJECT", "HOST", "CONDITION", "DETAIL"),
+                out,
+                vm -> new String[] {
+                    vm.severity().label(),
+                    name(vm.name(), vm.displayName()),
+                    vm.project().isEmpty() ? NONE : vm.project(),
+                    vm.instance(),
+                    vm.title(),
+                    vm.text()
+                });
+    }
+
     /** The three parts of {@code /api/v1/vms/NAME}. Ages are by the daemon's clock, which may differ from ours. */
     public static void printVm(VmBrief vm, Detail.OfVm more, Detail detail, PrintWriter out) {
         printSimulated(detail.simulated(), out);
@@ -59,6 +91,11 @@ public final class StatusText {
                             ? ""
                             : " (for " + seconds(detail.time() - condition.since()) + ")"));
         }
+        Detail.RuleView rule = more.rule();
+        out.println(
+                rule == null
+                        ? "No rule applies."
+                        : Text.printable("Rule " + rule.number() + " applies: " + rule.text()));
         printRows(more.suspects(), new TextTable("SUSPECT", "CPU", "USUALLY", "BLAME"), out, suspect -> new String[] {
             name(suspect.name(), suspect.displayName()),
             percent(suspect.cpuUsageRatio()),
@@ -102,7 +139,7 @@ public final class StatusText {
         return Stream.ofNullable(episode.suspects())
                 .flatMap(List::stream)
                 .findFirst()
-                .map(suspect -> "; the likeliest cause was " + suspect.displayName())
+                .map(suspect -> "; the likeliest cause was " + name(suspect.name(), suspect.displayName()))
                 .orElse("");
     }
 

@@ -10,7 +10,7 @@ public record ConditionView(String kind, Severity severity, String title, String
         return conditions.stream()
                 .map(one -> new ConditionView(
                         one.kind().label(),
-                        one.kind().severity(),
+                        one.severity(),
                         one.kind().words(),
                         one.text(),
                         Math.floor(one.sinceEpochSeconds())))

@@ -11,11 +11,13 @@ import io.virtdrift.report.History;
 import io.virtdrift.report.Identity;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.Watch;
 import io.virtdrift.support.Json;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code /api/v1/vms/NAME} and {@code /api/v1/host} add to the brief: all that lies behind it. */
 public record Detail(
@@ -37,7 +39,22 @@ public record Detail(
             double memoryBytes,
             float cpuThrottledRatio,
             float suspectRatio,
-            List<SuspectView> suspects) {}
+            List<SuspectView> suspects,
+            @Nullable RuleView rule) {}
+
+    /** The rule of the setting {@code vms} that applies. */
+    public record RuleView(int number, String text, boolean watch, String sensitivity, boolean page) {
+        static @Nullable RuleView of(VmRule rule) {
+            return rule.equals(VmRule.DEFAULT)
+                    ? null
+                    : new RuleView(
+                            rule.number(),
+                            rule.describe(),
+                            rule.watch(),
+                            rule.sensitivity().label(),
+                            rule.page());
+        }
+    }
 
     record Model(boolean ready, float warmUpRatio, long samples, long episodes, long newNormals) {}
 
@@ -53,7 +70,8 @@ public record Detail(
                         Unknown.scaled(info.memoryBytes(), 1),
                         (float) vm.cpu().throttledRatio(),
                         (float) vm.suspectRatio(),
-                        vm.suspects().stream().map(SuspectView::of).toList()),
+                        vm.suspects().stream().map(SuspectView::of).toList(),
+                        RuleView.of(vm.rule())),
                 of(report, vm.uuid(), vm.findings(), vm.watch() == Watch.SCORED, vm.burst()));
     }
 

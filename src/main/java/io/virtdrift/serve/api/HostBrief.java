@@ -24,7 +24,7 @@ public record HostBrief(
         Assessment now = host.findings().assessment().ready() ? host.findings().assessment() : Assessment.NONE;
         return new HostBrief(
                 report.agent().hostName(),
-                host.conditions().get(0).kind().severity(),
+                host.conditions().get(0).severity(),
                 ConditionView.of(host.conditions()),
                 now.anomalous(),
                 now.harm().label(),

@@ -3,6 +3,7 @@ package io.virtdrift.serve.api;
 import io.virtdrift.reading.CollectorStatus;
 import io.virtdrift.reading.Moment;
 import io.virtdrift.report.AgentStatus;
+import io.virtdrift.report.Condition;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.sample.Unit;
@@ -24,7 +25,7 @@ public record Overview(
         List<VmBrief> vms) {
     /** Equals keep their order, so that rows do not jump about while nothing is wrong. */
     private static final Comparator<VmReport> WORST_FIRST = Comparator.comparing(
-                    (VmReport vm) -> vm.conditions().get(0).kind())
+                    (VmReport vm) -> vm.conditions().get(0), Condition.WORST_FIRST)
             .thenComparing(Comparator.comparingDouble(Overview::excess).reversed());
 
     public static Overview of(Report report, Moment now) {
@@ -70,6 +71,10 @@ public record Overview(
         if (report.agent().state().unreadFiles() > 0) {
             problems.add(
                     "Some saved models or episodes cannot be read, so fresh models stand in. The daemon's log has the cause.");
+        }
+        if (report.agent().reloadFailed()) {
+            problems.add(
+                    "The settings were refused at the last reload, so the rules from before still apply. Run `virtdrift check-config` for the cause.");
         }
         return problems;
     }

@@ -43,7 +43,7 @@ public record VmBrief(
                 info.stateName(),
                 info.reasonName(),
                 vm.watch(),
-                vm.conditions().get(0).kind().severity(),
+                vm.conditions().get(0).severity(),
                 ConditionView.of(vm.conditions()),
                 now.anomalous(),
                 now.harm().label(),

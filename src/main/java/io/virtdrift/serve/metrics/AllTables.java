@@ -15,6 +15,7 @@ final class AllTables {
         }
         tables.addAll(ReadingTables.all());
         tables.addAll(VmTables.all());
+        tables.addAll(ConditionTables.all());
         tables.addAll(HostTables.all());
         return tables;
     }

@@ -46,11 +46,15 @@ final class DomainTables {
                         gauge(
                                 "libvirt_domains",
                                 "Domains on this host, inactive ones included.",
-                                report -> report.listIsCurrent() ? report.vms().size() : Double.NaN)));
+                                report -> report.listIsCurrent()
+                                        ? report.vms().stream()
+                                                .filter(Table::isListed)
+                                                .count()
+                                        : Double.NaN)));
     }
 
     private static Table<VmReport> identity() {
-        return Table.ofVms(
+        return Table.ofListedVms(
                 List.of("os_type", "os_type_arch", "os_type_machine"),
                 (report, vm, sink) -> {
                     VmDefinition xml = vm.reading().definition();
@@ -60,7 +64,7 @@ final class DomainTables {
     }
 
     private static Table<VmReport> openStack() {
-        return Table.ofVms(
+        return Table.ofListedVms(
                 List.of(
                         "instance_name",
                         "instance_id",
@@ -89,7 +93,7 @@ final class DomainTables {
     }
 
     private static Table<VmInfo> state() {
-        return Table.ofVms(
+        return Table.ofListedVms(
                 List.of("state_desc"),
                 (report, vm, sink) -> {
                     int state = vm.reading().info().state();
@@ -103,7 +107,7 @@ final class DomainTables {
     }
 
     private static Table<VmReading> size() {
-        return Table.ofVms(
+        return Table.ofListedVms(
                 List.of(),
                 (report, vm, sink) -> sink.add(vm.reading(), List.of(vm.name())),
                 List.of(

@@ -8,7 +8,6 @@ import static io.virtdrift.serve.metrics.Family.info;
 import io.virtdrift.detect.Assessment;
 import io.virtdrift.detect.Cause;
 import io.virtdrift.report.AgentStatus;
-import io.virtdrift.report.Condition;
 import io.virtdrift.report.Hints;
 import io.virtdrift.report.HostReport;
 import io.virtdrift.report.Report;
@@ -21,7 +20,6 @@ final class HostTables {
     static List<Table<?>> all() {
         return List.of(
                 host(),
-                conditions(),
                 Table.single(report -> report.host().findings(), SharedFamilies.model("virtdrift_host_")),
                 Table.single(
                         report -> assessment(report).ready() ? assessment(report) : Assessment.NONE,
@@ -60,14 +58,6 @@ final class HostTables {
                                 "virtdrift_host_anomalous",
                                 "Whether the host is anomalous.",
                                 host -> host.findings().assessment().anomalous())));
-    }
-
-    private static Table<Condition> conditions() {
-        return new Table<>(
-                List.of("kind", "severity"),
-                (report, sink) -> SharedFamilies.addConditions(report.host().conditions(), List.of(), sink),
-                List.of(info(
-                        "virtdrift_host_condition_info", "Each condition that the host has now, other than normal.")));
     }
 
     private static Table<Cause> cause() {
@@ -178,6 +168,10 @@ final class HostTables {
                                 "The setting sample.interval.",
                                 AgentStatus::sampleIntervalSeconds),
                         gauge("virtdrift_warm_up_seconds", "The setting detector.warm-up.", AgentStatus::warmUpSeconds),
+                        flag(
+                                "virtdrift_settings_reload_failed",
+                                "Whether the settings were refused at the last reload.",
+                                AgentStatus::reloadFailed),
                         flag(
                                 "virtdrift_model_saves_failing",
                                 "Whether a save has failed and not succeeded since, or hangs.",

@@ -6,10 +6,8 @@ import static io.virtdrift.serve.metrics.Family.gauge;
 
 import io.virtdrift.detect.Assessment;
 import io.virtdrift.detect.burst.BurstState;
-import io.virtdrift.report.Condition;
 import io.virtdrift.report.Findings;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The families that VMs and the host both have, each under its own prefix. */
 final class SharedFamilies {
@@ -46,22 +44,6 @@ final class SharedFamilies {
                         prefix + "memory_full_seconds",
                         "Time until memory is full; only while it trends that way.",
                         Assessment::secondsUntilMemoryFull));
-    }
-
-    /** Adds a row for each condition, but for those that say that there is nothing to say. */
-    static void addConditions(List<Condition> conditions, List<String> firstLabels, Table.Sink<Condition> sink) {
-        for (Condition condition : conditions) {
-            if (condition.kind() != Condition.Kind.NORMAL && condition.kind() != Condition.Kind.INACTIVE) {
-                sink.add(
-                        condition,
-                        Stream.concat(
-                                        firstLabels.stream(),
-                                        Stream.of(
-                                                condition.kind().label(),
-                                                condition.kind().severity().label()))
-                                .toList());
-            }
-        }
     }
 
     static List<Family<BurstState>> bursts(String prefix) {

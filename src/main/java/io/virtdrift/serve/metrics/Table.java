@@ -4,6 +4,7 @@ import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +41,25 @@ record Table<T>(List<String> labelNames, Rows<T> rows, List<Family<T>> families)
                 families);
     }
 
+    /** Without the transient VMs that have crashed, which libvirt no longer has. */
+    static <T> Table<T> ofListedVms(List<String> moreLabels, VmRows<T> rows, List<Family<T>> families) {
+        return ofVmsThat(Table::isListed, moreLabels, rows, families);
+    }
+
+    static boolean isListed(VmReport vm) {
+        return !vm.reading().events().vanished();
+    }
+
     static <T> Table<T> ofActiveVms(List<String> moreLabels, VmRows<T> rows, List<Family<T>> families) {
+        return ofVmsThat(vm -> vm.reading().info().active(), moreLabels, rows, families);
+    }
+
+    private static <T> Table<T> ofVmsThat(
+            Predicate<VmReport> counts, List<String> moreLabels, VmRows<T> rows, List<Family<T>> families) {
         return ofVms(
                 moreLabels,
                 (report, vm, sink) -> {
-                    if (vm.reading().info().active()) {
+                    if (counts.test(vm)) {
                         rows.collect(report, vm, sink);
                     }
                 },

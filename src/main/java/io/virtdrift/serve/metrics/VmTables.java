@@ -11,7 +11,7 @@ import io.virtdrift.detect.Harm;
 import io.virtdrift.reading.PressureReading;
 import io.virtdrift.reading.QemuReading;
 import io.virtdrift.reading.VmInfo;
-import io.virtdrift.report.Condition;
+import io.virtdrift.report.Marks;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.sample.Resource;
 import io.virtdrift.sample.Watch;
@@ -31,8 +31,8 @@ final class VmTables {
         return List.of(
                 state(),
                 decision(),
-                conditions(),
-                Table.perActiveVm(VmReport::findings, SharedFamilies.model("virtdrift_")),
+                orders(),
+                Table.perActiveVm(vm -> vm.rule().watch() ? vm.findings() : null, SharedFamilies.model("virtdrift_")),
                 Table.perActiveVm(
                         vm -> vm.watch() == Watch.SCORED ? vm.findings().assessment() : null,
                         SharedFamilies.score("virtdrift_")),
@@ -63,13 +63,19 @@ final class VmTables {
                         "The VM's state, libvirt's reason for it, and whether it is being scored.")));
     }
 
-    private static Table<Condition> conditions() {
+    private static Table<Marks> orders() {
         return Table.ofVms(
-                List.of("kind", "severity"),
-                (report, vm, sink) -> SharedFamilies.addConditions(vm.conditions(), List.of(vm.name()), sink),
-                List.of(info(
-                        "virtdrift_condition_info",
-                        "Each condition that the VM has now, other than normal and inactive.")));
+                List.of(),
+                (report, vm, sink) -> sink.add(vm.marks(), List.of(vm.name())),
+                List.of(
+                        gauge(
+                                "virtdrift_accepted_timestamp_seconds",
+                                "When an operator last accepted what the VM does; absent for never.",
+                                Marks::acceptedEpochSeconds),
+                        gauge(
+                                "virtdrift_forgotten_timestamp_seconds",
+                                "When an operator last had its model started afresh; absent for never.",
+                                Marks::forgottenEpochSeconds)));
     }
 
     private static Table<VmReport> decision() {

@@ -64,6 +64,7 @@ final class Hardware {
 
     private static PoolReading pool(Moment now, String name, long capacityBytes, double usedRatio) {
         long used = (long) (capacityBytes * usedRatio);
-        return new PoolReading(name, POOL_RUNNING, capacityBytes, used, capacityBytes - used, false, true, now);
+        return new PoolReading(
+                name, POOL_RUNNING, capacityBytes, used, capacityBytes - used, capacityBytes - used, false, true, now);
     }
 }

@@ -47,10 +47,10 @@ class StatusCommandTest {
         assertThat(status().out()).isEqualTo("""
                 compute-7: 3 VMs, 1 in need of a look. The host: normal.
 
-                SEVERITY  VM                CONDITION  FOR    SCORE      CPU  DETAIL
-                warning   instance-01 (db)  anomalous  5 min  9.00/3.00  50%  disk latency 31 ms, usually 1.5 ms; CPU use 50%, usually 25%; also losing CPU
-                ok        app               normal     -      0.75/3.00  50%
-                inactive  off               inactive   -      -          -    shut off (shutdown)
+                SEVERITY  VM                CONDITION   FOR  SCORE      CPU  DETAIL
+                warning   instance-01 (db)  losing CPU  1 s  9.00/3.00  50%  waits for a host CPU 20% of the time; the likeliest cause is app; also anomalous
+                ok        app               normal      -    0.75/3.00  50%
+                inactive  off               inactive    -    -          -    shut off (shutdown)
                 """);
         assertThat(status("--top=1").out()).contains("3 VMs", "instance-01").doesNotContain("inactive");
     }

@@ -60,7 +60,7 @@ class ExpositionTest {
                 .map(Scrape.Series::labels)
                 .containsExactly(
                         Map.of("domain", "db", "kind", "starved", "severity", "critical"),
-                        Map.of("domain", "db", "kind", "anomalous", "severity", "warning"));
+                        Map.of("domain", "db", "kind", "anomalous", "severity", "notice"));
     }
 
     @Test

@@ -7,7 +7,9 @@ import io.virtdrift.reading.Readings;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.sample.Watch;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,12 +17,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real engine finds what the demo promises. */
 class SimulatedHostTest {
+    private static final Set<Watch> WITHOUT_RULES = EnumSet.complementOf(EnumSet.of(Watch.IGNORED));
+
     @ParameterizedTest
     @ValueSource(ints = {2, 14, 20})
     void theStoryPlaysAtAnyHour(int hour) {
         Rehearsal demo = new Rehearsal(16, hour, hour);
         assertThat(demo.findings()).contains("db-1 disk_latency_seconds");
-        assertThat(demo.report().vms()).extracting(VmReport::watch).contains(Watch.values());
+        assertThat(demo.report().vms()).extracting(VmReport::watch).containsAll(WITHOUT_RULES);
         assertThat(demo.report().episodes())
                 .filteredOn(episode -> episode.machine().displayName().equals("db-1"))
                 .as("the present fault and an earlier one")
@@ -41,7 +45,7 @@ class SimulatedHostTest {
                 .anyMatch(finding -> finding.matches("build-. suspect"))
                 .anyMatch(finding -> finding.matches("web-. cpu_steal_ratio"))
                 .contains("lb-1 burst");
-        assertThat(demo.report().vms()).extracting(VmReport::watch).contains(Watch.values());
+        assertThat(demo.report().vms()).extracting(VmReport::watch).containsAll(WITHOUT_RULES);
     }
 
     @Test

@@ -25,10 +25,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Several daemons, and a real Prometheus with the shipped rules. */
+@Tag("waiting")
 final class FleetIT {
     private static final Path RULES = Path.of("conf/prometheus/fleet.rules.yml").toAbsolutePath();
 

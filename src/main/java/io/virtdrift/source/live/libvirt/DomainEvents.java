@@ -1,6 +1,7 @@
 package io.virtdrift.source.live.libvirt;
 
 import com.sun.jna.Pointer;
+import io.virtdrift.reading.Crash;
 import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.VmEvents;
 import java.util.HashMap;
@@ -35,6 +36,10 @@ final class DomainEvents {
         void happened(Pointer connection, Pointer domain);
     }
 
+    public interface Lifecycle extends Libvirt.VirDomainEventCallback {
+        void happened(Pointer connection, Pointer domain, int event, int detail);
+    }
+
     public interface IoError extends Libvirt.VirDomainEventCallback {
         void happened(
                 Pointer connection,
@@ -52,17 +57,22 @@ final class DomainEvents {
     private final Set<UUID> changed = ConcurrentHashMap.newKeySet();
     private final Set<UUID> changedState = ConcurrentHashMap.newKeySet();
     private final Map<UUID, Counts> counts = new ConcurrentHashMap<>();
+    private final Crashes crashes = new Crashes();
     private final Map<Integer, Libvirt.VirDomainEventCallback> callbacks = new HashMap<>();
 
     DomainEvents(Supplier<Moment> clock) {
         this.clock = clock;
         Plain change = (connection, domain) -> changed.add(NativeCalls.uuidOf(domain));
         CHANGES.forEach(event -> callbacks.put(event, change));
-        callbacks.put(LIFECYCLE, (Plain) (connection, domain) -> {
+        callbacks.put(LIFECYCLE, (Lifecycle) (connection, domain, event, detail) -> {
+            crashes.lifecycle(NativeCalls.uuidOf(domain), event, detail, clock.get());
             changedState.add(NativeCalls.uuidOf(domain));
             change.happened(connection, domain);
         });
-        callbacks.put(REBOOT, (Plain) (connection, domain) -> update(domain, this::rebooted));
+        callbacks.put(REBOOT, (Plain) (connection, domain) -> {
+            crashes.rebooted(NativeCalls.uuidOf(domain));
+            update(domain, this::rebooted);
+        });
         callbacks.put(IO_ERROR_REASON, (IoError) (connection, domain, path, alias, action, reason) ->
                 update(domain, before -> failed(before, String.valueOf(alias), "enospc".equals(reason))));
     }
@@ -96,6 +106,7 @@ final class DomainEvents {
     /** Forgets what this list makes needless. */
     void listed(List<Domain> domains) {
         changedState.retainAll(changed);
+        crashes.expire(clock.get());
         Set<UUID> active = domains.stream()
                 .filter(domain -> domain.info().active())
                 .map(Domain::uuid)
@@ -103,16 +114,21 @@ final class DomainEvents {
         counts.keySet().removeIf(uuid -> !active.contains(uuid) && !changed.contains(uuid));
     }
 
+    Crashes crashes() {
+        return crashes;
+    }
+
     VmEvents of(Domain domain) {
+        Crash crash = crashes.of(domain.uuid());
         Counts known = counts.get(domain.uuid());
         if (known == null || known.runId() != domain.info().runId()) {
-            return VmEvents.NONE;
+            return crash == null ? VmEvents.NONE : new VmEvents(0, Map.of(), crash, false);
         }
         Map<String, VmEvents.DiskErrors> errors = new HashMap<>();
         known.errorsByAlias()
                 .forEach((alias, failed) ->
                         errors.merge(domain.xml().drives().getOrDefault(alias, ""), failed, VmEvents.DiskErrors::plus));
-        return new VmEvents(known.reboots(), errors);
+        return new VmEvents(known.reboots(), errors, crash, false);
     }
 
     private void update(Pointer domain, UnaryOperator<Counts> change) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures one folder's file system on another thread, which a dead server can hang. One measurement runs at a time. */
 final class FolderSpace {
-    record Space(Moment at, long totalBytes, long freeBytes) {}
+    record Space(Moment at, long totalBytes, long freeBytes, long usableBytes) {}
 
     private final Function<String, Optional<Space>> measure;
     private final Executor threads;
@@ -29,8 +29,10 @@ final class FolderSpace {
     static Optional<Space> measure(Path root, String folder, Supplier<Moment> clock) {
         File file = new File(root.toFile(), folder);
         long totalBytes = new HostStorage(root).isMasked(folder) ? 0 : file.getTotalSpace();
-        long freeBytes = totalBytes == 0 ? 0 : file.getFreeSpace();
-        return totalBytes == 0 ? Optional.empty() : Optional.of(new Space(clock.get(), totalBytes, freeBytes));
+
+        return totalBytes == 0
+                ? Optional.empty()
+                : Optional.of(new Space(clock.get(), totalBytes, file.getFreeSpace(), file.getUsableSpace()));
     }
 
     void startEvery(double seconds, String folder, Moment now) {

@@ -41,6 +41,7 @@ public final class LibvirtCollector implements AutoCloseable {
     private final NetworkDevices devices;
     private final @Nullable QemuProcesses processes;
     private final Map<UUID, VmPoller> pollers = new HashMap<>();
+    private final VanishedDomains vanished = new VanishedDomains();
     private List<Domain> domains = List.of();
     private Map<String, PoolXml> poolsListedWith = Map.of();
     private @Nullable Moment listAwaited;
@@ -99,6 +100,7 @@ public final class LibvirtCollector implements AutoCloseable {
         boolean up = listing.up();
         boolean listLate = listIsLate(now);
         if (listing.domains() != domains) {
+            vanished.listed(domains, listing.domains(), now);
             domains = listing.domains();
             matchPollers(now);
         }
@@ -121,9 +123,10 @@ public final class LibvirtCollector implements AutoCloseable {
                     vms.add(poller.reading(stateKnown, events.of(domain)));
                 }
             } else if (up) {
-                vms.add(VmReading.withoutCounters(domain.definition(), domain.info()));
+                vms.add(VmReading.withoutCounters(domain.definition(), domain.info(), events.of(domain)));
             }
         }
+        vms.addAll(vanished.readings(events.crashes(), now));
         List<PoolReading> poolReadings = readPools(now, up, due);
         calls.submit(due);
         return new Result(

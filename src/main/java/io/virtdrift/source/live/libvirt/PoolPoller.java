@@ -154,6 +154,7 @@ final class PoolPoller implements CallPool.Call {
                     Unknown.VALUE,
                     Unknown.VALUE,
                     Unknown.VALUE,
+                    Unknown.VALUE,
                     true,
                     space != null,
                     space == null ? listed.seenAt() : space.at());
@@ -165,6 +166,7 @@ final class PoolPoller implements CallPool.Call {
                         pool.capacityBytes(),
                         pool.allocationBytes(),
                         pool.availableBytes(),
+                        pool.availableBytes(),
                         false,
                         false,
                         listed.seenAt())
@@ -174,6 +176,7 @@ final class PoolPoller implements CallPool.Call {
                         space.totalBytes(),
                         space.totalBytes() - space.freeBytes(),
                         space.freeBytes(),
+                        space.usableBytes(),
                         false,
                         true,
                         space.at());

@@ -17,7 +17,7 @@ final class PoolPollerTest implements StorageDriver {
     private final PoolPoller poller = new PoolPoller(
             new Schedule(15, 5),
             () -> now,
-            () -> new FolderSpace(folder -> Optional.of(new FolderSpace.Space(now, 100, 1)), measurements::add));
+            () -> new FolderSpace(folder -> Optional.of(new FolderSpace.Space(now, 100, 1, 1)), measurements::add));
     private String type = "dir";
     private long allocated;
     private boolean hasStorageDaemon = true;

@@ -1,0 +1,71 @@
+package io.virtdrift.daemon;
+
+import io.virtdrift.rule.VmRule;
+import io.virtdrift.settings.Settings;
+import io.virtdrift.support.BadInputException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the rules for VMs again at each SIGHUP. Settings that are refused change nothing. */
+final class Reloader {
+    private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
+
+    private final Settings atStart;
+    private final Supplier<Settings> source;
+    private volatile List<VmRule> rules;
+    private volatile boolean failed;
+
+    Reloader(Settings atStart, Supplier<Settings> source) {
+        this.atStart = atStart;
+        this.source = source;
+        rules = atStart.rules();
+    }
+
+    /** The JDK keeps {@code sun.misc.Signal} because it has no other way to catch one, yet its compiler warns of any use by name. */
+    void listen() {
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            MethodHandle reload = MethodHandles.lookup().bind(this, "reload", MethodType.methodType(void.class));
+            signal.getMethod("handle", signal, handler)
+                    .invoke(
+                            null,
+                            signal.getConstructor(String.class).newInstance("HUP"),
+                            MethodHandleProxies.asInterfaceInstance(
+                                    handler, MethodHandles.dropArguments(reload, 0, signal)));
+        } catch (ReflectiveOperationException absent) {
+            LOG.warn(
+                    "This Java cannot catch SIGHUP ({}), so restart the daemon in place of a reload",
+                    absent.toString());
+        }
+    }
+
+    List<VmRule> rules() {
+        return rules;
+    }
+
+    boolean failed() {
+        return failed;
+    }
+
+    synchronized void reload() {
+        try {
+            Settings latest = source.get();
+            rules = latest.rules();
+            failed = false;
+            LOG.info("Read the settings again; they have {} rules for VMs", rules.size());
+            if (!latest.withRules(atStart.rules()).equals(atStart)) {
+                LOG.warn("Settings other than vms have changed, and take effect only at a restart");
+            }
+        } catch (BadInputException refused) {
+            failed = true;
+            LOG.error("The settings were refused, so the rules from before still apply: {}", refused.getMessage());
+        }
+    }
+}

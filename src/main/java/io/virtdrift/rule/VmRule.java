@@ -1,0 +1,41 @@
+package io.virtdrift.rule;
+
+import io.virtdrift.reading.VmDefinition;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * How the operator wants some VMs to be treated.
+ *
+ * @param number its place in the settings, from 1; 0 for {@link #DEFAULT}
+ * @param patterns all must match, with the wildcards {@code *} and {@code ?}
+ * @param watch without it, a VM is neither scored nor has any condition
+ * @param page whether what a tenant can cause alone is critical too
+ */
+public record VmRule(
+        int number, SortedMap<Selector, String> patterns, boolean watch, Sensitivity sensitivity, boolean page) {
+    public static final VmRule DEFAULT = new VmRule(0, Collections.emptySortedMap(), true, Sensitivity.NORMAL, false);
+
+    /** The first that matches applies, and it alone. */
+    public static VmRule of(VmDefinition vm, List<VmRule> rules) {
+        return rules.stream().filter(rule -> rule.matches(vm)).findFirst().orElse(DEFAULT);
+    }
+
+    /** In the syntax of the settings. */
+    public String describe() {
+        return Stream.concat(
+                        patterns.entrySet().stream()
+                                .map(pattern -> pattern.getKey().key() + " = \"" + pattern.getValue() + "\""),
+                        watch
+                                ? Stream.of("sensitivity = " + sensitivity.label(), "page = " + page)
+                                : Stream.of("watch = false"))
+                .collect(Collectors.joining(", "));
+    }
+
+    private boolean matches(VmDefinition vm) {
+        return patterns.entrySet().stream().allMatch(pattern -> pattern.getKey().matches(pattern.getValue(), vm));
+    }
+}
