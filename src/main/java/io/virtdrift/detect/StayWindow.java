@@ -7,6 +7,9 @@ final class StayWindow {
     private static final int BLOCKS = 4;
     private static final float EMPTY = Float.POSITIVE_INFINITY;
 
+    /** In blocks. */
+    private static final double JITTER = 0.1;
+
     private final double blockSeconds;
 
     /** The newest first. */
@@ -33,18 +36,23 @@ final class StayWindow {
             open[series] = Math.min(open[series], values[series]);
         }
         // Samples jitter, and one that comes a little early must not leave its block open for a whole further one.
-        int closing = (int) Math.min(BLOCKS + 1, openSeconds / blockSeconds + 0.1);
+        int closing = (int) Math.min(BLOCKS, openSeconds / blockSeconds + JITTER);
         if (closing == 0) {
             return;
         }
-        openSeconds = closing > BLOCKS ? 0 : openSeconds - closing * blockSeconds;
+        openSeconds = closing >= BLOCKS ? 0 : openSeconds - closing * blockSeconds;
         for (int block = 0; block < closing; block++) {
             float[] newest = blocks[BLOCKS - 1];
             System.arraycopy(blocks, 0, blocks, 1, BLOCKS - 1);
             blocks[0] = newest;
             System.arraycopy(block == 0 ? open : values, 0, newest, 0, newest.length);
         }
-        Arrays.fill(open, EMPTY);
+        // A long sample reaches into the next block too.
+        if (openSeconds > JITTER * blockSeconds) {
+            System.arraycopy(values, 0, open, 0, open.length);
+        } else {
+            Arrays.fill(open, EMPTY);
+        }
         sumUp();
     }
 
