@@ -295,7 +295,7 @@
             </goals>
             <configuration>
               <groups>waiting</groups>
-              <forkCount>3</forkCount>
+              <forkCount>4</forkCount>
             </configuration>
           </execution>
           <execution>

@@ -93,7 +93,7 @@ groups:
       - alert: VirtdriftVmSilent
         expr: uuid:virtdrift_alerting:info{finding="silent"}
         for: 10m
-        keep_firing_for: 2m
+        keep_firing_for: 5m
         labels: *vm-labels
         annotations:
           action: 'Check its port and its console. If it is meant to be quiet, run "virtdrift accept" with its UUID.'
@@ -113,7 +113,7 @@ groups:
       - alert: VirtdriftVmSlowed
         expr: uuid:virtdrift_alerting:info{finding="slowed", severity="warning"}
         for: 10m
-        keep_firing_for: 2m
+        keep_firing_for: 5m
         labels: *vm-labels
         annotations:
           action: 'Look up the first metric in the runbook.'
@@ -133,7 +133,7 @@ groups:
       - alert: VirtdriftVmAnomaly
         expr: uuid:virtdrift_alerting:info{finding="anomalous"}
         for: 10m
-        keep_firing_for: 2m
+        keep_firing_for: 5m
         labels: *vm-labels
         annotations:
           action: 'If memory is running out, tell its owner. A mere change needs nothing.'

@@ -42,10 +42,10 @@ final class ArchitectureTest {
         "client, support sample",
         "source, reading sample support client",
         "state, reading detect report advice engine support",
-        "backtest, reading sample detect report advice engine source state client support",
+        "backtest, rule reading sample detect report advice engine source state client support",
         "serve, rule reading sample detect report support",
         "settings, rule client support",
-        "daemon, rule control reading sample detect report advice engine source state serve client settings support"
+        "daemon, backtest rule control reading sample detect report advice engine source state serve client settings support"
     })
     void aPackageImportsOnlyTheStagesBeforeIt(String stage, String allowed) {
         classes()

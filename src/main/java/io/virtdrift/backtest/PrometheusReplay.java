@@ -1,37 +1,38 @@
 package io.virtdrift.backtest;
 
-import io.virtdrift.advice.HintAdvisor;
 import io.virtdrift.client.Endpoint;
 import io.virtdrift.client.PrometheusClient;
 import io.virtdrift.client.QueryException;
-import io.virtdrift.engine.Engine;
 import io.virtdrift.engine.Machine;
 import io.virtdrift.engine.Memory;
 import io.virtdrift.engine.Policy;
-import io.virtdrift.reading.Moment;
-import io.virtdrift.reading.Readings;
-import io.virtdrift.report.AgentStatus;
-import io.virtdrift.report.Episode;
-import io.virtdrift.report.Report;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.Feature;
+import io.virtdrift.source.history.PastVm;
+import io.virtdrift.source.history.Span;
 import io.virtdrift.source.history.VmHistory;
-import io.virtdrift.state.WeightsFile;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.UnavailableException;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.DoublePredicate;
+import org.jspecify.annotations.Nullable;
 
-/** One VM's readings in Prometheus, through the very engine that the daemon runs. */
+/** One VM's readings in Prometheus, through the very engine that the daemon runs. What came before is learned, and not told. */
 public final class PrometheusReplay implements Replay {
-    private final Endpoint prometheus;
-    private final VmHistory.Request request;
-    private final Duration sampleInterval;
+    /**
+     * What to read.
+     *
+     * @param vm libvirt's name for it, or else Nova's name or its UUID
+     * @param instance the only scrape target to read from, or null for any
+     */
+    public record Request(String vm, @Nullable String instance, Timeframe timeframe, List<VmRule> rules) {}
 
-    public PrometheusReplay(Endpoint prometheus, VmHistory.Request request, Duration sampleInterval) {
+    private final Endpoint prometheus;
+    private final Request request;
+
+    public PrometheusReplay(Endpoint prometheus, Request request) {
         this.prometheus = prometheus;
         this.request = request;
-        this.sampleInterval = sampleInterval;
     }
 
     @Override
@@ -46,35 +47,30 @@ public final class PrometheusReplay implements Replay {
 
     @Override
     public void run(Policy policy, Machine.Listener listener, DoublePredicate goOn) {
-        Engine engine = new Engine(policy, new HintAdvisor(WeightsFile.load(null), 1, 1), Memory.NONE, listener);
-        AgentStatus nobody = new AgentStatus(
-                "",
-                "",
-                false,
-                new Moment(0, 0),
-                sampleInterval.toSeconds(),
-                policy.warmUp().toSeconds(),
-                AgentStatus.State.SOUND,
-                false,
-                0);
-        Report last = null;
-        boolean sampled = false;
+        Timeframe timeframe = request.timeframe();
+        TimeframeListener told = new TimeframeListener(timeframe, listener);
         try {
-            VmHistory history = new VmHistory(new PrometheusClient(prometheus), request, sampleInterval);
-            for (Readings readings = history.next();
-                    readings != null && goOn.test(history.doneRatio());
-                    readings = history.next()) {
-                last = engine.step(readings, nobody);
-                sampled |= last.vms().get(0).findings().history().size() > 0;
+            PrometheusClient client = new PrometheusClient(prometheus);
+            Span span = timeframe.inFull();
+            PastVm vm = PastVm.called(client, request.vm(), request.instance(), false, timeframe.itself());
+            // A VM that was asked for by its UUID may have lived on other hosts during the lead-in.
+            vm = vm.byUuid() && request.instance() == null
+                    ? PastVm.of(client, vm.definition(), span).orElse(vm)
+                    : vm;
+            VmHistory history = new VmHistory(client, vm, span);
+            HistoryRun run = new HistoryRun(
+                    history, span, policy, VmRule.of(vm.definition(), request.rules()), Memory.NONE, told);
+            while (goOn.test(history.doneRatio()) && run.next() != null) {
+                // The listener hears of each sample.
             }
+            run.finish().ifPresent(told::episodeUnfinished);
         } catch (QueryException failure) {
             throw new UnavailableException(String.valueOf(failure.getMessage()), failure);
         }
-        if (last == null || !sampled) {
+        if (!told.heardAny()) {
             throw new BadInputException("Prometheus has no libvirt_domain_* series of a running VM \"" + request.vm()
-                    + "\" from " + request.start() + " to " + request.end()
+                    + "\" from " + timeframe.since() + " to " + timeframe.until()
                     + "; check --domain against the domain label of libvirt_domain_info_state, or widen --since");
         }
-        last.episodes().stream().filter(Episode::isOngoing).forEach(listener::episodeUnfinished);
     }
 }

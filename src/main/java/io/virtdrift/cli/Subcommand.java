@@ -5,6 +5,7 @@ import io.virtdrift.cli.command.CheckConfigCommand;
 import io.virtdrift.cli.command.CompletionCommand;
 import io.virtdrift.cli.command.DemoCommand;
 import io.virtdrift.cli.command.DoctorCommand;
+import io.virtdrift.cli.command.ExplainCommand;
 import io.virtdrift.cli.command.HintCommand;
 import io.virtdrift.cli.command.OrderCommand;
 import io.virtdrift.cli.command.PickCommand;
@@ -27,7 +28,8 @@ enum Subcommand {
     FORGET("Start a VM's model afresh."),
     DOCTOR("Check this host, and print the fix for each fault."),
     CHECK_CONFIG("Check a settings file."),
-    REPLAY("Score a CSV file, or a VM's past in Prometheus, with the daemon's detector."),
+    REPLAY("Score a CSV file, or VMs' pasts in Prometheus, with the daemon's detector."),
+    EXPLAIN("Say what was unusual about a VM at a given time."),
     BURSTS("Find the bursts in a trace of counts."),
     HINT("Print how many candidate hosts the network advises."),
     PICK("Print the host for the next VM."),
@@ -65,6 +67,7 @@ enum Subcommand {
             case DOCTOR -> new DoctorCommand();
             case CHECK_CONFIG -> new CheckConfigCommand();
             case REPLAY -> new ReplayCommand();
+            case EXPLAIN -> new ExplainCommand();
             case BURSTS -> new BurstsCommand();
             case HINT -> new HintCommand();
             case PICK -> new PickCommand();

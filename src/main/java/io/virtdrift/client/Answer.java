@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 
 /** The body of an answer from Prometheus's query API, read as a stream. What it keeps is counted, since a few bytes can describe a whole series. */
@@ -24,6 +23,8 @@ final class Answer {
     private final Map<String, String> texts = new HashMap<>();
     private long leftBytes;
     private final List<Series> series = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+    private boolean partial;
     private String status = "";
     private String error = "";
 
@@ -50,6 +51,15 @@ final class Answer {
         return error;
     }
 
+    List<String> warnings() {
+        return warnings;
+    }
+
+    /** Whether VictoriaMetrics says that some of its nodes did not answer. */
+    boolean isPartial() {
+        return partial;
+    }
+
     List<Series> series() {
         return series;
     }
@@ -61,12 +71,48 @@ final class Answer {
             switch (json.peek() == JsonToken.NULL ? "" : name) {
                 case "status" -> status = json.nextString();
                 case "error" -> error = json.nextString();
-                case "data" -> readFields(json);
+                case "isPartial" -> partial = json.nextBoolean();
+                case "warnings" -> readWarnings(json);
+                case "data" -> readData(json);
                 case "result" -> readResult(json);
                 default -> json.skipValue();
             }
         }
         json.endObject();
+    }
+
+    private void readWarnings(JsonReader json) throws IOException {
+        json.beginArray();
+        while (json.hasNext()) {
+            warnings.add(shared(json.nextString()));
+            spend(LABEL_BYTES);
+        }
+        json.endArray();
+    }
+
+    /** A list of series has only their labels, in place of a result. */
+    private void readData(JsonReader json) throws IOException {
+        if (json.peek() != JsonToken.BEGIN_ARRAY) {
+            readFields(json);
+            return;
+        }
+        json.beginArray();
+        while (json.hasNext()) {
+            spend(SERIES_BYTES);
+            series.add(new Series(readLabels(json), new double[0]));
+        }
+        json.endArray();
+    }
+
+    private Map<String, String> readLabels(JsonReader json) throws IOException {
+        Map<String, String> labels = new HashMap<>();
+        json.beginObject();
+        while (json.hasNext()) {
+            spend(LABEL_BYTES);
+            labels.put(shared(json.nextName()), shared(json.nextString()));
+        }
+        json.endObject();
+        return Map.copyOf(labels);
     }
 
     private void readResult(JsonReader json) throws IOException {
@@ -82,19 +128,12 @@ final class Answer {
 
     private Series readSeries(JsonReader json) throws IOException {
         spend(SERIES_BYTES);
-        Map<String, String> labels = new TreeMap<>();
+        Map<String, String> labels = Map.of();
         DoubleStream.Builder points = DoubleStream.builder();
         json.beginObject();
         while (json.hasNext()) {
             switch (json.nextName()) {
-                case "metric" -> {
-                    json.beginObject();
-                    while (json.hasNext()) {
-                        spend(LABEL_BYTES);
-                        labels.put(shared(json.nextName()), shared(json.nextString()));
-                    }
-                    json.endObject();
-                }
+                case "metric" -> labels = readLabels(json);
                 case "value" -> readPoint(json, points);
                 case "values" -> {
                     json.beginArray();
@@ -107,7 +146,7 @@ final class Answer {
             }
         }
         json.endObject();
-        return new Series(Map.copyOf(labels), points.build().toArray());
+        return new Series(labels, points.build().toArray());
     }
 
     private String shared(String text) throws IOException {

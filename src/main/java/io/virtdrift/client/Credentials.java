@@ -43,6 +43,10 @@ public final class Credentials {
         if (authorization != null) {
             connection.setRequestProperty("Authorization", authorization);
         }
+        if (!endpoint.scope().tenant().isEmpty()) {
+            connection.setRequestProperty(
+                    endpoint.scope().tenantHeader(), endpoint.scope().tenant());
+        }
         if (connection instanceof HttpsURLConnection secure) {
             SSLSocketFactory current = renewSockets();
             if (current != null) {

@@ -1,7 +1,8 @@
 package io.virtdrift.daemon;
 
 import io.virtdrift.advice.HintAdvisor;
-import io.virtdrift.client.Endpoint;
+import io.virtdrift.backtest.HistoryLearner;
+import io.virtdrift.client.PrometheusClient;
 import io.virtdrift.control.ControlServer;
 import io.virtdrift.detect.Method;
 import io.virtdrift.engine.Engine;
@@ -25,6 +26,7 @@ import io.virtdrift.support.Version;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,10 +43,15 @@ public final class Daemon {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
     private static final long TICK_NANOS = 1_000_000_000;
 
+    /** The daemon has little memory, so it reads a history in small pages. */
+    private static final int MOST_ANSWER_MIB = 2;
+
     private final Settings settings;
     private final Source source;
     private final Mode mode;
     private final @Nullable StateKeeper keeper;
+    private final @Nullable PrometheusClient prometheus;
+    private final @Nullable HistoryLearner learner;
     private final Engine engine;
     private final Reloader reloader;
     private final OrderDesk orders = new OrderDesk();
@@ -70,11 +77,17 @@ public final class Daemon {
         keeper = mode == Mode.LIVE
                 ? StateKeeper.open(settings.state().dir(), settings.state().retention(), Clocks::now)
                 : null;
-        engine = new Engine(
-                new Policy(Method.VIRTDRIFT, settings.warmUp(), settings.state().retention()),
-                advisor,
-                keeper == null ? Memory.NONE : keeper,
-                Machine.Listener.NONE);
+        Policy policy =
+                new Policy(Method.VIRTDRIFT, settings.warmUp(), settings.state().retention());
+        prometheus =
+                settings.prometheus() == null ? null : new PrometheusClient(settings.prometheus(), MOST_ANSWER_MIB);
+        learner = prometheus == null || mode != Mode.LIVE || settings.history().isZero()
+                ? null
+                : HistoryLearner.start(
+                        prometheus,
+                        new HistoryLearner.Options(policy, settings.history(), settings.sampleInterval()),
+                        new Random());
+        engine = new Engine(policy, advisor, keeper == null ? Memory.NONE : keeper, learner, Machine.Listener.NONE);
         engine.follow(settings.rules());
     }
 
@@ -92,7 +105,7 @@ public final class Daemon {
         Notifier systemd = new Notifier();
         Settings.Web web = settings.web();
         InetSocketAddress agentAddress = settings.haproxyAddress();
-        Endpoint prometheus = settings.prometheus();
+
         try (WebServer server = WebServer.start(
                         new WebServer.Options(
                                 web.address(),
@@ -122,6 +135,7 @@ public final class Daemon {
     private int sampleUntil(StopSignal stop, Notifier systemd, @Nullable FleetPoller fleet) {
         int code = 1;
         try (source;
+                learner;
                 ControlServer control = ControlServer.start(settings.controlSocket(), orders)) {
             try {
                 EventLog events = new EventLog();

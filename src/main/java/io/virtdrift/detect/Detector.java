@@ -284,6 +284,15 @@ public final class Detector implements Scorer {
         return novelty.map().view();
     }
 
+    public static double watchedSecondsOf(DetectorState state) {
+        return state.number(SampleClock.WATCHED_FIELD, 0);
+    }
+
+    /** The time that all the samples which it has learned cover. */
+    public double watchedSeconds() {
+        return clock.watchedSeconds();
+    }
+
     public double sensitivity() {
         return tuning.sensitivity();
     }

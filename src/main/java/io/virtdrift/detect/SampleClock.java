@@ -5,6 +5,7 @@ import io.virtdrift.sample.Gaps;
 /** Says how much time each sample covers, so that the detector's constants can be durations. */
 final class SampleClock {
     static final String EPOCH_FIELD = "pace.epoch";
+    static final String WATCHED_FIELD = "pace.watched-seconds";
 
     /** A sample that comes late does not cover the wait, yet a slower pace is taken up within a few samples. */
     private static final double MOST_SLOWING = 2;
@@ -70,7 +71,7 @@ final class SampleClock {
     void keep(Archive archive) {
         usualSeconds = archive.number("pace.seconds", usualSeconds);
         epochSeconds = archive.number(EPOCH_FIELD, epochSeconds);
-        watchedSeconds = archive.number("pace.watched-seconds", watchedSeconds);
+        watchedSeconds = archive.number(WATCHED_FIELD, watchedSeconds);
         day = (long) (watchedSeconds / Tuning.DAY);
     }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Readings in, a {@link Report} out, whatever their source. It only sequences the stages, and one thread drives it. */
 public final class Engine {
@@ -36,10 +37,16 @@ public final class Engine {
     private boolean listWasCurrent;
 
     public Engine(Policy policy, HintAdvisor advisor, Memory memory, Machine.Listener listener) {
+        this(policy, advisor, memory, null, listener);
+    }
+
+    /** {@code learner} supplies the past of a VM whose model lacks it. */
+    public Engine(
+            Policy policy, HintAdvisor advisor, Memory memory, @Nullable Learner learner, Machine.Listener listener) {
         this.advisor = advisor;
         episodes = new EpisodeLog(memory, policy.retention());
         marks = new MarkLog(memory, policy.retention());
-        context = new Tracker.Context(policy, memory, episodes, marks, listener);
+        context = new Tracker.Context(policy, memory, episodes, marks, learner, listener);
         host = new HostTracker(context);
     }
 
@@ -95,6 +102,12 @@ public final class Engine {
     /** Starts the VM's model afresh. */
     public void forget(UUID uuid, Moment now) {
         vm(uuid).ifPresent(vm -> vm.forget(now));
+    }
+
+    /** The VM's episode that is under way, if any. */
+    public Optional<Episode> ongoing(UUID uuid) {
+        return vm(uuid).flatMap(VmTracker::tracker)
+                .flatMap(tracker -> tracker.machine().ongoing());
     }
 
     /** Hands every model to the memory. */

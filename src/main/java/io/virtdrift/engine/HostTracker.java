@@ -25,7 +25,12 @@ final class HostTracker {
 
     HostTracker(Tracker.Context context) {
         tracker = new Tracker<>(
-                new Identity(Identity.HOST, "", ""), context, Sampler.ofHost(), Arrivals.atHost(), conditions.held());
+                new Identity(Identity.HOST, "", ""),
+                context,
+                Sampler.ofHost(),
+                Arrivals.atHost(),
+                conditions.held(),
+                new Provenance(null, false));
     }
 
     HostReport observe(Readings readings, String name) {

@@ -39,7 +39,7 @@ public final class Machine {
     }
 
     private final List<String> metrics;
-    private final Listener listener;
+    private Listener listener;
     private Scorer scorer;
     private Identity identity;
     private History history = History.EMPTY;
@@ -147,6 +147,20 @@ public final class Machine {
         scorer.accept();
         end(Episode.Outcome.ACCEPTED);
         findings = null;
+    }
+
+    /** Takes the place of one that stood in for it, with its counts and its listener. That one's episode ends, unless it is this one's. */
+    void succeed(Machine standIn) {
+        boolean wasOpen = standIn.open != null;
+        if (open == null || !standIn.ongoing().map(Episode::id).equals(ongoing().map(Episode::id))) {
+            standIn.interrupt();
+        }
+        listener = standIn.listener;
+        ended = standIn.ended;
+        episodes = standIn.episodes + (open != null && !wasOpen ? 1 : 0);
+        newNormals = standIn.newNormals;
+        findings = null;
+        ongoing().ifPresent(listener::episode);
     }
 
     /** For one that has learned the same. */

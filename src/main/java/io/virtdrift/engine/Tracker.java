@@ -7,14 +7,19 @@ import io.virtdrift.detect.burst.BurstState;
 import io.virtdrift.incident.Conditions;
 import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.NetworkReading;
+import io.virtdrift.reading.VmDefinition;
 import io.virtdrift.report.Episode;
 import io.virtdrift.report.Identity;
+import io.virtdrift.report.Marks;
+import io.virtdrift.report.Origin;
 import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.Arrivals;
+import io.virtdrift.sample.Boot;
 import io.virtdrift.sample.Feature;
 import io.virtdrift.sample.Sample;
 import io.virtdrift.sample.Sampler;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a VM or the host from reading to reading: it samples, scores, and recalls and saves the model. */
@@ -28,13 +33,20 @@ final class Tracker<R> implements Machine.Listener {
     private static final double LEAST_SAVED_SECONDS = 300;
 
     /** What all trackers of one engine share. */
-    record Context(Policy policy, Memory memory, EpisodeLog episodes, MarkLog marks, Machine.Listener listener) {}
+    record Context(
+            Policy policy,
+            Memory memory,
+            EpisodeLog episodes,
+            MarkLog marks,
+            @Nullable Learner learner,
+            Machine.Listener listener) {}
 
     private final UUID uuid;
     private final Context context;
     private final Sampler<R> sampler;
     private final BurstMeter bursts;
     private final Conditions conditions;
+    private final Provenance provenance;
     private Scorer scorer;
     private Machine machine;
     private @Nullable Sample latest;
@@ -46,7 +58,14 @@ final class Tracker<R> implements Machine.Listener {
     private double watchedSeconds;
     private int samplesUntilSave;
 
-    Tracker(Identity identity, Context context, Sampler<R> sampler, Arrivals arrivals, Conditions conditions) {
+    Tracker(
+            Identity identity,
+            Context context,
+            Sampler<R> sampler,
+            Arrivals arrivals,
+            Conditions conditions,
+            Provenance provenance) {
+        this.provenance = provenance;
         uuid = identity.uuid();
         this.context = context;
         this.sampler = sampler;
@@ -66,9 +85,13 @@ final class Tracker<R> implements Machine.Listener {
         machine.rename(identity);
         obeyRule();
         Sample before = latest;
+        Boot bootBefore = sampler.boot();
         Sampler.Step step = sampler.next(reading);
+        if (recalled && rule.watch() && !sampler.isSuspended()) {
+            provenance.consider(step.moved(), modelSeconds(), () -> state(bootBefore), now);
+        }
         if (step.restarted()) {
-            machine.settle();
+            give(now, Machine::settle);
             bursts.observe(null);
             saveSoon = true;
         }
@@ -77,7 +100,9 @@ final class Tracker<R> implements Machine.Listener {
             latest = step.sample();
         } else if (step.sample() != null) {
             boolean wasReady = scorer.ready();
-            machine.observe(step.sample(), bursts.takeBurstMark());
+            Sample sample = step.sample();
+            boolean bursting = bursts.takeBurstMark();
+            give(sample.at(), model -> model.observe(sample, bursting));
             saveSoon |= scorer.ready() != wasReady;
         } else {
             machine.await(now);
@@ -95,14 +120,33 @@ final class Tracker<R> implements Machine.Listener {
         rule = now;
     }
 
+    /** Takes up its past, once that has been learned. */
+    void catchUp(VmDefinition vm, Marks marks, Moment now) {
+        if (rule.watch()) {
+            provenance.poll(vm, rule, marks, now, (learned, meanwhile) -> adopt(Identity.of(vm), learned, meanwhile));
+        }
+    }
+
+    /** It is no longer followed. */
+    void close() {
+        machine.interrupt();
+        save();
+        provenance.cancel();
+    }
+
+    Origin origin() {
+        return provenance.origin(modelSeconds());
+    }
+
     /** Ends its episode, and takes its present levels as normal. */
-    void accept() {
-        machine.accept();
+    void accept(Moment now) {
+        give(now, Machine::accept);
         saveSoon = true;
     }
 
     /** Ends its episode, and starts its model afresh. */
     void forget(Identity identity) {
+        provenance.forget();
         machine.interrupt();
         scorer = freshScorer();
         machine = new Machine(identity, Feature.METRICS, scorer, this);
@@ -145,12 +189,8 @@ final class Tracker<R> implements Machine.Listener {
         saveSoon = false;
         samplesUntilSave = MOST_UNSAVED_SAMPLES;
         machine.findings().ongoing().ifPresent(context.episodes()::keep);
-        if (recalled && worthKeeping && scorer instanceof Detector detector) {
-            context.memory()
-                    .keep(
-                            uuid,
-                            () -> SavedFields.add(
-                                    detector.state(), machine.findings(), sampler.boot(), conditions.held()));
+        if (recalled && worthKeeping && scorer instanceof Detector) {
+            context.memory().keep(uuid, () -> state(sampler.boot()));
         }
     }
 
@@ -175,6 +215,41 @@ final class Tracker<R> implements Machine.Listener {
 
     BurstState burst() {
         return bursts.state();
+    }
+
+    private void give(Moment at, Consumer<Machine> event) {
+        event.accept(machine);
+        provenance.keep(at, event);
+    }
+
+    private DetectorState state(Boot boot) {
+        return SavedFields.add(((Detector) scorer).state(), machine.findings(), boot, conditions.held())
+                .with(provenance.fields());
+    }
+
+    private double modelSeconds() {
+        return scorer instanceof Detector detector ? detector.watchedSeconds() : 0;
+    }
+
+    /** What happened meanwhile has been told once already, so it is played to the new model unheard. */
+    private void adopt(Identity identity, Learner.Learned learned, Consumer<Machine> meanwhile) {
+        double lastEpochSeconds = Detector.lastEpochSecondsOf(learned.model());
+        scorer = Detector.restore(
+                learned.model(), Feature.METRICS, context.policy().warmUp());
+        Machine successor = new Machine(
+                identity,
+                Feature.METRICS,
+                scorer,
+                Machine.Listener.NONE,
+                new Machine.Past(lastEpochSeconds, 0, 0, learned.ongoing()));
+        if (sampler.restartedSince(SavedFields.boot(learned.model(), lastEpochSeconds))) {
+            successor.settle();
+        }
+        meanwhile.accept(successor);
+        successor.succeed(machine);
+        machine = successor;
+        worthKeeping = true;
+        saveSoon = true;
     }
 
     private Scorer freshScorer() {
@@ -218,6 +293,7 @@ final class Tracker<R> implements Machine.Listener {
                         context.episodes().latestOf(uuid).orElse(null)));
         sampler.resumeFrom(SavedFields.boot(saved, Detector.lastEpochSecondsOf(saved)));
         conditions.resumeFrom(SavedFields.conditions(saved));
+        provenance.resumeFrom(saved);
         worthKeeping = true;
     }
 }

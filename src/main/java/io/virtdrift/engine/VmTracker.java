@@ -14,6 +14,7 @@ import io.virtdrift.report.Condition;
 import io.virtdrift.report.Findings;
 import io.virtdrift.report.Identity;
 import io.virtdrift.report.Marks;
+import io.virtdrift.report.Origin;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.Arrivals;
@@ -42,6 +43,7 @@ final class VmTracker {
     private @Nullable Tracker<VmReading> tracker;
     private VmReading reading;
     private Identity identity;
+    private boolean seenToArrive;
     private List<VmRule> rules = List.of();
     private VmRule rule = VmRule.DEFAULT;
     private Moment listedAt;
@@ -54,6 +56,7 @@ final class VmTracker {
     VmTracker(VmReading first, Moment now, Tracker.Context context, boolean seenToAppear) {
         this.context = context;
         conditions = new VmConditions(seenToAppear);
+        seenToArrive = seenToAppear;
         reading = first;
         identity = Identity.of(first.definition());
         listedAt = now;
@@ -71,13 +74,21 @@ final class VmTracker {
         listedAt = now;
         mark(marks().withCrash(CrashRule.after(marks().crash(), next, context.memory(), now)));
         if (!next.info().active()) {
+            seenToArrive = true;
             return observeAbsence(now, true);
         }
         activeAt = now;
         if (tracker == null) {
-            tracker = new Tracker<>(identity, context, Sampler.ofVm(), Arrivals.atVm(), conditions.held());
+            tracker = new Tracker<>(
+                    identity,
+                    context,
+                    Sampler.ofVm(),
+                    Arrivals.atVm(),
+                    conditions.held(),
+                    new Provenance(context.learner(), seenToArrive));
         }
         tracker.follow(rule);
+        tracker.catchUp(next.definition(), marks(), now);
         return account(
                 tracker.observe(now, identity, next, next.info().state() == VmInfo.RUNNING ? next.network() : null));
     }
@@ -93,8 +104,7 @@ final class VmTracker {
             running.machine().interrupt();
         }
         if (now.secondsSince(activeAt) > (certain ? FORGET_AFTER_SECONDS : Gaps.LEAST_SECONDS)) {
-            running.machine().interrupt();
-            running.save();
+            running.close();
             tracker = null;
         }
         return changed;
@@ -103,7 +113,7 @@ final class VmTracker {
     void accept(Moment now) {
         mark(marks().accepted(now));
         conditions.dismissHang();
-        tracker().ifPresent(Tracker::accept);
+        tracker().ifPresent(running -> running.accept(now));
     }
 
     void forget(Moment now) {
@@ -145,6 +155,7 @@ final class VmTracker {
                     marks(),
                     Watch.INACTIVE,
                     Findings.NONE,
+                    Origin.NONE,
                     CpuShare.UNKNOWN,
                     List.of(),
                     BurstState.NONE,
@@ -164,6 +175,7 @@ final class VmTracker {
                                     .orElse(findings.assessment().ready() ? Watch.SCORED : Watch.WARMING_UP)
                             : Watch.IGNORED,
                     findings,
+                    rule.watch() ? tracker.origin() : Origin.NONE,
                     cpu,
                     latest == null ? List.of() : latest.limits(),
                     tracker.burst(),

@@ -23,14 +23,16 @@ final class ModelConditions {
 
     private ModelConditions() {}
 
-    /** {@code refine} is given the condition of an anomaly, to add what else is known of the machine. */
+    /** {@code refine} is given the condition of a warm-up or an anomaly, to add what else is known of the machine. */
     static void add(
             Conditions conditions, Findings findings, Marks marks, Moment now, UnaryOperator<Condition> refine) {
         Assessment assessment = findings.assessment();
         Episode latest = findings.latest();
         if (!assessment.ready()) {
-            conditions.add(
-                    Kind.WARMING_UP, "learning what is normal, " + (int) (100 * assessment.warmUpRatio()) + "% done");
+            conditions.add(refine.apply(new Condition(
+                    Kind.WARMING_UP,
+                    "learning what is normal, " + (int) (100 * assessment.warmUpRatio()) + "% done",
+                    now.epochSeconds())));
         } else if (assessment.anomalous() && assessment.secondsUntilMemoryFull() < NEARLY_FULL_SECONDS) {
             conditions.add(
                     refine.apply(new Condition(Kind.MEMORY_NEARLY_FULL, assessment.explanation(), now.epochSeconds())));

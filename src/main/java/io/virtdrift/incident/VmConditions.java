@@ -121,8 +121,7 @@ public final class VmConditions {
 
     private void addWhileRunning(VmReport vm, boolean losesToItself, Moment now) {
         if (vm.watch() == Watch.SCORED || vm.watch() == Watch.WARMING_UP) {
-            ModelConditions.add(
-                    conditions, vm.findings(), vm.marks(), now, anomaly -> refined(anomaly, vm, losesToItself));
+            ModelConditions.add(conditions, vm.findings(), vm.marks(), now, found -> refined(found, vm, losesToItself));
             if (hang.isHung(conditions.holds(Kind.HUNG))) {
                 conditions.add(new Condition(
                                 Kind.HUNG,
@@ -167,18 +166,21 @@ public final class VmConditions {
                 .blaming(failing.get(0).backend());
     }
 
-    private Condition refined(Condition anomaly, VmReport vm, boolean losesToItself) {
+    private Condition refined(Condition found, VmReport vm, boolean losesToItself) {
+        if (found.kind() == Kind.WARMING_UP) {
+            return new Condition(Kind.WARMING_UP, found.text() + vm.origin().progress(), found.sinceEpochSeconds());
+        }
+        if (found.kind() == Kind.SILENT || found.kind() == Kind.MEMORY_NEARLY_FULL) {
+            return found.with(ofTenant(vm));
+        }
+        if (found.kind() != Kind.SLOWED) {
+            return found;
+        }
         Cause leading = vm.findings().assessment().causes().get(0);
-        if (anomaly.kind() == Kind.SILENT || anomaly.kind() == Kind.MEMORY_NEARLY_FULL) {
-            return anomaly.with(ofTenant(vm));
-        }
-        if (anomaly.kind() != Kind.SLOWED) {
-            return anomaly;
-        }
         if (losesToItself && leading.metric().equals(Feature.CPU_STEAL_RATIO.metric())) {
-            return new Condition(Kind.ANOMALOUS, anomaly.text(), anomaly.sinceEpochSeconds());
+            return new Condition(Kind.ANOMALOUS, found.text(), found.sinceEpochSeconds());
         }
-        return isLatency(leading) ? slowStorage(anomaly, vm) : anomaly;
+        return isLatency(leading) ? slowStorage(found, vm) : found;
     }
 
     private Condition slowStorage(Condition slowed, VmReport vm) {

@@ -19,6 +19,11 @@ public record Readings(
         @Nullable FleetReading fleet,
         List<CollectorStatus> collectors) {
 
+    /** Of a source that has nothing else. */
+    public static Readings ofVms(Moment at, List<VmReading> vms) {
+        return new Readings(at, true, vms, List.of(), null, null, null, List.of());
+    }
+
     public Readings withFleet(@Nullable FleetReading latest, CollectorStatus status) {
         return new Readings(
                 at,

@@ -52,6 +52,23 @@ public record VmDefinition(
     /** A network port, keyed by {@code target}, its device on the host. Ports without one are left out. */
     public record Nic(String target, String type, String sourceBridge, String macAddress, String model, String mtu) {}
 
+    /** As it was at another time. */
+    public VmDefinition withDevices(List<Disk> otherDisks, List<Limit> otherLimits) {
+        return new VmDefinition(
+                uuid,
+                name,
+                osType,
+                architecture,
+                machine,
+                nova,
+                maximumVcpus,
+                hugeBytesByPageSize,
+                memoryPollSeconds,
+                otherDisks,
+                nics,
+                otherLimits);
+    }
+
     /** The name that people know it by: Nova's, where there is one. */
     public String displayName() {
         return nova.instanceName().isEmpty() ? name : nova.instanceName();

@@ -63,6 +63,19 @@ public record Episode(
         return (endEpochMillis - startEpochMillis) / 1e3;
     }
 
+    /** The same episode, as another host saw it begin. */
+    public Episode startedAt(long epochMillis) {
+        return new Episode(
+                idOf(machine.uuid(), epochMillis),
+                machine,
+                epochMillis,
+                endEpochMillis,
+                outcome,
+                peak,
+                suspects,
+                chart);
+    }
+
     public Episode ended(Outcome how) {
         return new Episode(id, machine, startEpochMillis, endEpochMillis, how, peak, suspects, chart.thinned());
     }

@@ -24,6 +24,11 @@ public record VmRule(
         return rules.stream().filter(rule -> rule.matches(vm)).findFirst().orElse(DEFAULT);
     }
 
+    /** For a VM that it is already known to apply to, or is to be tried on. It is watched. */
+    public VmRule forEveryVm() {
+        return new VmRule(number, DEFAULT.patterns, true, sensitivity, page);
+    }
+
     /** In the syntax of the settings. */
     public String describe() {
         return Stream.concat(

@@ -46,6 +46,11 @@ public record Boot(
                         && Math.abs(memoryBytes - earlier.memoryBytes) > LEAST_RESIZE_RATIO * earlier.memoryBytes);
     }
 
+    /** Without the marks that mean something only to one libvirtd or one daemon. */
+    Boot portable() {
+        return new Boot(Unknown.VALUE, startedEpochMillis, cpuNanos, cpus, memoryBytes, guestFaults, Unknown.VALUE);
+    }
+
     /** Takes the marks that it lacks from {@code earlier}. */
     Boot orElse(Boot earlier) {
         return new Boot(

@@ -23,15 +23,17 @@ public final class Sampler<R> {
         Sample between(R earlier, R later, Moment at, double seconds);
     }
 
-    /** What one reading gave. After {@code restarted}, the load may look different for no fault of its own. */
-    public record Step(boolean restarted, @Nullable Sample sample) {
-        private static final Step NOTHING = new Step(false, null);
+    /** What one reading gave. After {@code restarted}, the load may look different for no fault of its own. After {@code moved}, it has lived on another host for a while. */
+    public record Step(
+            boolean restarted, boolean moved, @Nullable Sample sample) {
+        private static final Step NOTHING = new Step(false, false, null);
     }
 
     private final Kind<R> kind;
     private Boot boot = Boot.UNKNOWN;
     private @Nullable R baseline;
     private double latestSeconds;
+    private boolean migratedIn;
 
     private Sampler(Kind<R> kind) {
         this.kind = kind;
@@ -53,14 +55,15 @@ public final class Sampler<R> {
         }
         Boot now = kind.boot(reading);
         boolean newProcess = now.restartedSince(boot);
-        boolean restarted = now.rebootedOrResizedSince(boot) || (newProcess && !kind.migratedIn(reading));
+        migratedIn = kind.migratedIn(reading);
+        boolean restarted = isRestart(now, boot);
         boot = newProcess || restarted ? now : now.orElse(boot);
         R earlier = newProcess || restarted ? null : baseline;
         Moment from = earlier == null ? null : kind.readAt(earlier);
         Moment at = kind.readAt(reading);
         if (earlier == null || from == null || at == null) {
             baseline = reading;
-            return new Step(restarted, null);
+            return new Step(restarted, newProcess && !restarted, null);
         }
         double seconds = at.secondsSince(from);
         if (seconds <= 0) {
@@ -69,12 +72,21 @@ public final class Sampler<R> {
         baseline = reading;
         boolean gap = Gaps.isGap(seconds, latestSeconds);
         latestSeconds = seconds;
-        return gap ? Step.NOTHING : new Step(false, kind.between(earlier, reading, at, seconds));
+        return gap ? Step.NOTHING : new Step(false, false, kind.between(earlier, reading, at, seconds));
     }
 
     /** Whether the latest sample, if any, no longer speaks for the present. */
     public boolean isSuspended() {
         return baseline == null;
+    }
+
+    /** Whether it has restarted or been resized since another host, or Prometheus, saw it so. */
+    public boolean restartedSince(Boot elsewhere) {
+        return isRestart(boot, elsewhere.portable());
+    }
+
+    private boolean isRestart(Boot now, Boot earlier) {
+        return now.rebootedOrResizedSince(earlier) || (now.restartedSince(earlier) && !migratedIn);
     }
 
     public Boot boot() {

@@ -29,6 +29,7 @@ public enum Key {
             "Where `accept` and `forget` reach the daemon: by default in the service's runtime folder."),
     SAMPLE_INTERVAL("sample.interval", "DURATION", "One full reading and one score per VM."),
     DETECTOR_WARM_UP("detector.warm-up", "DURATION", "From first seeing a VM to scoring it."),
+    DETECTOR_HISTORY("detector.history", "DURATION", "How much of a VM's past to learn from Prometheus; 0s for none."),
     PROMETHEUS_URL("prometheus.url", "URL", "Where fleet figures and history come from."),
     PROMETHEUS_TIMEOUT("prometheus.timeout", "DURATION", "How long one query may take."),
     PROMETHEUS_USERNAME("prometheus.username", "NAME", "The user for basic auth."),
@@ -37,6 +38,12 @@ public enum Key {
     PROMETHEUS_CA_FILE("prometheus.ca-file", "FILE", "PEM certificates to trust in place of the system's."),
     PROMETHEUS_CERT_FILE("prometheus.cert-file", "FILE", "A PEM client certificate."),
     PROMETHEUS_KEY_FILE("prometheus.key-file", "FILE", "The client certificate's PEM key."),
+    PROMETHEUS_TENANT("prometheus.tenant", "NAME", "The tenant, for Mimir or Thanos."),
+    PROMETHEUS_TENANT_HEADER("prometheus.tenant-header", "NAME", "The header that names it."),
+    PROMETHEUS_SELECTOR(
+            "prometheus.selector",
+            "LABELS",
+            "The labels of this fleet in a store that holds several, such as region=eu."),
     FLEET_NODES("fleet.nodes", "COUNT", "Nt, the hosts in the fleet, while Prometheus gives no figure."),
     FLEET_AVAILABLE(
             "fleet.available",

@@ -32,6 +32,7 @@ public record Settings(
         List<VmRule> rules,
         Duration sampleInterval,
         Duration warmUp,
+        Duration history,
         @Nullable Endpoint prometheus,
         Fleet fleet,
         @Nullable Path weightsFile,
@@ -80,6 +81,7 @@ public record Settings(
                 RulesSetting.read(written),
                 get.apply(Key.SAMPLE_INTERVAL).duration("1s", "10m"),
                 get.apply(Key.DETECTOR_WARM_UP).duration("1s", "7d"),
+                get.apply(Key.DETECTOR_HISTORY).duration("0s", "90d"),
                 prometheus(get),
                 fleet(get),
                 get.apply(Key.HINTS_WEIGHTS_FILE).optionalFile(),
@@ -96,6 +98,7 @@ public record Settings(
                 rules,
                 sampleInterval,
                 warmUp,
+                history,
                 prometheus,
                 other,
                 weightsFile,
@@ -112,6 +115,7 @@ public record Settings(
                 other,
                 sampleInterval,
                 warmUp,
+                history,
                 prometheus,
                 fleet,
                 weightsFile,
@@ -196,7 +200,11 @@ public record Settings(
                 token.optionalFile(),
                 get.apply(Key.PROMETHEUS_CA_FILE).optionalFile(),
                 get.apply(Key.PROMETHEUS_CERT_FILE).optionalFile(),
-                get.apply(Key.PROMETHEUS_KEY_FILE).optionalFile());
+                get.apply(Key.PROMETHEUS_KEY_FILE).optionalFile(),
+                new Endpoint.Scope(
+                        get.apply(Key.PROMETHEUS_TENANT_HEADER).matching("[\\w-]+", "write the name of a header"),
+                        get.apply(Key.PROMETHEUS_TENANT).matching("[!-~]*", "write it in ASCII, without spaces"),
+                        get.apply(Key.PROMETHEUS_SELECTOR).matchers()));
     }
 
     private static void requireTogether(Value first, Value second) {

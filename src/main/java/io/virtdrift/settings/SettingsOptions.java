@@ -1,6 +1,7 @@
 package io.virtdrift.settings;
 
 import com.typesafe.config.ConfigFactory;
+import io.virtdrift.support.BadInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -20,6 +22,7 @@ public final class SettingsOptions {
     public static final Path INSTALLED_FILE = Path.of("/etc/virtdrift/virtdrift.conf");
 
     private final List<String> shownPrefixes;
+    private List<String> otherPrefixes = List.of();
     private final Map<Key, OptionSpec> flags = new EnumMap<>(Key.class);
 
     @Option(
@@ -28,9 +31,15 @@ public final class SettingsOptions {
             description = "The settings file (default: /etc/virtdrift/virtdrift.conf, if there is one).")
     private @Nullable Path file;
 
-    /** Every key is accepted; {@code --help} lists those that start with one of {@code shownPrefixes}. */
+    /** The command uses the keys that start with one of these, and {@code --help} lists them. A flag for any other is refused. */
     public SettingsOptions(String... shownPrefixes) {
         this.shownPrefixes = List.of(shownPrefixes);
+    }
+
+    /** For keys that it uses too, but that are not worth a line of its help. */
+    public SettingsOptions alsoUsing(String... prefixes) {
+        otherPrefixes = List.of(prefixes);
+        return this;
     }
 
     @Spec(Spec.Target.MIXEE)
@@ -61,6 +70,11 @@ public final class SettingsOptions {
         Map<String, String> given = new HashMap<>();
         flags.forEach((key, flag) ->
                 Optional.ofNullable(flag.<String>getValue()).ifPresent(text -> given.put(key.path(), text)));
+        for (String key : given.keySet()) {
+            if (Stream.concat(shownPrefixes.stream(), otherPrefixes.stream()).noneMatch(key::startsWith)) {
+                throw new BadInputException("--" + key + " has no effect on this command; remove it");
+            }
+        }
         return Settings.of(
                 ConfigFactory.parseMap(given, "on the command line")
                         .withFallback(settingsFile.map(SettingsFile::read).orElseGet(ConfigFactory::empty)),

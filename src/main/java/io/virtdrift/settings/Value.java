@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Value(String name, String text, String origin) {
     private static final Pattern ADDRESS = Pattern.compile("(\\[[^\\]]+]|[^:\\[\\]/\\s]*):(\\d{1,5})");
+    private static final Pattern MATCHER = Pattern.compile(
+            "\\G\\s*([a-zA-Z_]\\w*)\\s*(=~|!~|!=|=)\\s*(?:(\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+')|([^\\s,\"'\\\\{}]+))\\s*(?:,|$)");
     private static final int HIGHEST_PORT = 65_535;
     private static final Pattern CREDENTIALS = Pattern.compile("[^/@]*:[^/]*@");
 
@@ -71,6 +73,30 @@ record Value(String name, String text, String origin) {
             throw bad("write a whole number from " + least + " to " + most);
         }
         return Integer.parseInt(text);
+    }
+
+    String matching(String regex, String remedy) {
+        if (!text.matches(regex)) {
+            throw bad(remedy);
+        }
+        return text;
+    }
+
+    /** PromQL's label matchers, each followed by a comma. The braces, and the quotes around a plain value, may be left out. */
+    String matchers() {
+        String inner = text.strip().replaceFirst("(?s)^\\{(.*)}$", "$1").strip();
+        StringBuilder matchers = new StringBuilder();
+        Matcher one = MATCHER.matcher(inner);
+        for (int read = 0; read < inner.length(); read = one.end()) {
+            if (!one.find()) {
+                throw bad("write labels as in \"region=eu,env=prod\"");
+            }
+            matchers.append(one.group(1))
+                    .append(one.group(2))
+                    .append(one.group(3) == null ? '"' + one.group(4) + '"' : one.group(3))
+                    .append(',');
+        }
+        return matchers.toString();
     }
 
     /** The unit is required, because HOCON would read a bare number as milliseconds. */

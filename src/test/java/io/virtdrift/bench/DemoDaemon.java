@@ -51,7 +51,8 @@ record DemoDaemon(DaemonProcess process, Endpoint endpoint, Credentials credenti
                 null,
                 authority.authorityFile(),
                 null,
-                null);
+                null,
+                Endpoint.Scope.ALL);
         DemoDaemon daemon = new DemoDaemon(new DaemonProcess(child, port), endpoint, new Credentials(endpoint, null));
         await().atMost(Duration.ofSeconds(90)).ignoreExceptions().until(() -> daemon.fetch("/metrics", false) > 0);
         return daemon;

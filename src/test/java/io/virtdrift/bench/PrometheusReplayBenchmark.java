@@ -58,7 +58,7 @@ public final class PrometheusReplayBenchmark {
                         .toEpochMilli());
         SimulatedHost host =
                 new SimulatedHost(BALANCER_VM + 1, 1, Duration.ofSeconds(15), Duration.ofMinutes(15), launch);
-        Backfill past = new Backfill();
+        Backfill past = new Backfill(dir);
         for (int seconds = 0; seconds < WEEK_SECONDS; seconds += 15) {
             past.scrape(
                     "host",
@@ -67,6 +67,6 @@ public final class PrometheusReplayBenchmark {
                     VmInfo.RUNNING,
                     false);
         }
-        past.loadInto(dir);
+        past.load();
     }
 }

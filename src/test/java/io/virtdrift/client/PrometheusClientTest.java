@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import io.virtdrift.testing.Cli;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -140,12 +141,13 @@ class PrometheusClientTest {
     void sendsTheSecretThatIsInTheFileNow() throws IOException, QueryException {
         handler = exchange -> send(exchange, 200, EMPTY);
         Path secret = Files.writeString(dir.resolve("secret"), "first\n");
-        PrometheusClient bearer =
-                new PrometheusClient(new Endpoint(url(), Duration.ofSeconds(20), null, null, secret, null, null, null));
+        PrometheusClient bearer = new PrometheusClient(
+                new Endpoint(url(), Duration.ofSeconds(20), null, null, secret, null, null, null, Endpoint.Scope.ALL));
         bearer.query("up");
         Files.writeString(secret, "second");
         bearer.query("up");
-        new PrometheusClient(new Endpoint(url(), Duration.ofSeconds(20), "user", secret, null, null, null, null))
+        new PrometheusClient(new Endpoint(
+                        url(), Duration.ofSeconds(20), "user", secret, null, null, null, null, Endpoint.Scope.ALL))
                 .query("up");
         assertThat(authorizations).containsExactly("Bearer first", "Bearer second", "Basic dXNlcjpzZWNvbmQ=");
         Files.writeString(secret, "two\nlines");
@@ -164,5 +166,32 @@ class PrometheusClientTest {
         assertThatThrownBy(() -> new PrometheusClient(Endpoint.plain(url(), Duration.ofSeconds(20))).query("up"))
                 .hasMessageContaining("redirects to " + url() + "moved,");
         assertThat(authorizations).hasSize(1);
+    }
+
+    @Test
+    void refusesAPartialAnswerButNotARemarkOnTheQuery() throws QueryException {
+        assertThatThrownBy(() -> answer(200, EMPTY.replaceFirst("\\{", "{\"warnings\":[\"No StoreAPIs matched\"],")))
+                .hasMessageContaining("partial answer (No StoreAPIs matched)");
+        assertThatThrownBy(() -> answer(200, EMPTY.replaceFirst("\\{", "{\"isPartial\":true,")))
+                .hasMessageContaining("partial answer");
+        assertThat(answer(
+                        200,
+                        EMPTY.replaceFirst("\\{", "{\"isPartial\":false,\"warnings\":[\"PromQL info: no counter\"],")))
+                .isEmpty();
+    }
+
+    @Test
+    void namesTheTenantAndSaysSoWhenOneIsWanted() {
+        handler = exchange -> {
+            boolean named = "cloud".equals(exchange.getRequestHeaders().getFirst("X-Scope-OrgID"))
+                    && exchange.getRequestURI().getQuery().contains("partial_response=false");
+            send(exchange, named ? 200 : 401, named ? EMPTY : "no org id\n");
+        };
+        assertThat(Cli.run("status", "--fleet", "--prometheus.url=" + url()).err())
+                .contains("set prometheus.tenant")
+                .doesNotContain("password");
+        assertThat(Cli.run("status", "--fleet", "--prometheus.url=" + url(), "--prometheus.tenant=cloud")
+                        .err())
+                .contains("has no figures");
     }
 }

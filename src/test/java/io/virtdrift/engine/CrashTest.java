@@ -3,10 +3,10 @@ package io.virtdrift.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.virtdrift.reading.Crash;
+import io.virtdrift.reading.Readings;
 import io.virtdrift.reading.VmInfo;
 import io.virtdrift.report.Marks;
 import io.virtdrift.rule.Sensitivity;
-import io.virtdrift.testing.Engines;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -75,7 +75,7 @@ class CrashTest {
         assertThat(rig.run(1).marks()).isEqualTo(Marks.NONE);
         die(Crash.Cause.QEMU);
         rig.run(1);
-        rig.step(Engines.readings(rig.vm.now.plusSeconds(1), List.of()));
+        rig.step(Readings.ofVms(rig.vm.now.plusSeconds(1), List.of()));
         assertThat(rig.marks).containsEntry(rig.vm.uuid, Marks.NONE);
     }
 

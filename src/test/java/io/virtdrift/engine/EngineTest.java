@@ -17,7 +17,6 @@ import io.virtdrift.report.Episode;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.sample.Watch;
-import io.virtdrift.testing.Engines;
 import io.virtdrift.testing.ScriptedVm;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +133,7 @@ final class EngineTest {
     void aVmThatLeavesIsSavedWhole() {
         long before = Rig.samples(rig.run(61.25));
         vm.now = vm.now.plusSeconds(3600);
-        assertThat(rig.step(Engines.readings(vm.now, List.of())).vms()).isEmpty();
+        assertThat(rig.step(Readings.ofVms(vm.now, List.of())).vms()).isEmpty();
         assertThat(Rig.samples(rig.run(0.25))).isEqualTo(before);
     }
 

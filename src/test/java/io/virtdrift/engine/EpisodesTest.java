@@ -9,7 +9,6 @@ import io.virtdrift.report.Condition;
 import io.virtdrift.report.Episode;
 import io.virtdrift.report.History;
 import io.virtdrift.sample.Stopwatch;
-import io.virtdrift.testing.Engines;
 import io.virtdrift.testing.Reports;
 import io.virtdrift.testing.ScriptedVm;
 import java.time.Duration;
@@ -109,7 +108,7 @@ final class EpisodesTest {
     void aVmThatLeftWhileTheDaemonWasDownLeavesNoneOngoing() {
         starve(5);
         rig.stopFor(60);
-        rig.step(Engines.readings(vm.now, List.of()));
+        rig.step(Readings.ofVms(vm.now, List.of()));
         assertThat(only().outcome()).isEqualTo(Episode.Outcome.INTERRUPTED);
     }
 

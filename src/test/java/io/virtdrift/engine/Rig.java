@@ -1,5 +1,6 @@
 package io.virtdrift.engine;
 
+import io.virtdrift.advice.HintAdvisor;
 import io.virtdrift.detect.DetectorState;
 import io.virtdrift.reading.Readings;
 import io.virtdrift.reading.VmInfo;
@@ -10,6 +11,7 @@ import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.rule.Sensitivity;
 import io.virtdrift.rule.VmRule;
+import io.virtdrift.state.WeightsFile;
 import io.virtdrift.testing.Engines;
 import io.virtdrift.testing.ScriptedVm;
 import java.util.ArrayList;
@@ -29,6 +31,7 @@ final class Rig implements Memory {
     final Map<UUID, Episode> journal = new HashMap<>();
     final Map<UUID, Marks> marks = new HashMap<>();
     List<VmRule> rules = List.of();
+    Learner learner;
     boolean unreadable;
     Report report;
 
@@ -108,7 +111,8 @@ final class Rig implements Memory {
     void crash() {
         unreadMarks = Map.copyOf(marks);
         unread = List.copyOf(journal.values());
-        engine = Engines.with(this, Machine.Listener.NONE);
+        engine = new Engine(
+                Engines.DEFAULTS, new HintAdvisor(WeightsFile.load(null), 1, 1), this, learner, Machine.Listener.NONE);
     }
 
     void stopFor(double seconds) {
@@ -134,7 +138,7 @@ final class Rig implements Memory {
             List<VmReading> vms = Stream.concat(neighbours.stream(), Stream.of(vm))
                     .map(ScriptedVm::next)
                     .toList();
-            step(Engines.readings(vm.now, vms));
+            step(Readings.ofVms(vm.now, vms));
         }
         return report.vms().stream()
                 .filter(one -> one.uuid().equals(vm.uuid))

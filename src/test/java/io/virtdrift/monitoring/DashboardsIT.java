@@ -22,12 +22,14 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The dashboards' queries, against a real Prometheus that scrapes the demo. The order fills the wait for its faults. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("waiting")
 final class DashboardsIT {
     private static final int HOSTS = 12;
     private static final String ODD_NAME = "a \"b\" \\d+ (c|.*) {$job} 'é'/[";

@@ -29,7 +29,7 @@ final class SettingsTest {
     @CommandLine.Command
     static final class Probe {
         @CommandLine.Mixin
-        final SettingsOptions options = new SettingsOptions();
+        final SettingsOptions options = new SettingsOptions("");
     }
 
     private Settings load(String file, String... flags) throws IOException {
@@ -64,6 +64,19 @@ final class SettingsTest {
                 .containsExactly(
                         "1: project = \"ci-*\", watch = false",
                         "2: name = \"db-*\", nova-name = \"007\", sensitivity = high, page = true");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+    region=eu | region="eu",
+    { region = "e,u", env!~'dev.*' } | region="e,u",env!~'dev.*',
+    """)
+    void aSelectorMayLackItsBracesAndQuotes(String written, String matchers) throws IOException {
+        assertThat(load("", "--prometheus.url=http://127.0.0.1:9090", "--prometheus.selector=" + written)
+                        .prometheus()
+                        .scope()
+                        .matchers())
+                .isEqualTo(matchers);
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.virtdrift.engine.Engine;
 import io.virtdrift.engine.Machine;
 import io.virtdrift.engine.Memory;
 import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.Readings;
 import io.virtdrift.sample.Feature;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.Clocks;
@@ -92,8 +93,7 @@ class ModelStoreTest {
                 },
                 Machine.Listener.NONE);
         engine.step(
-                Engines.readings(
-                        new Moment(0, (long) (Detector.lastEpochSecondsOf(detector.state()) * 1e3)), List.of()),
+                Readings.ofVms(new Moment(0, (long) (Detector.lastEpochSecondsOf(detector.state()) * 1e3)), List.of()),
                 Engines.AGENT);
         engine.saveAll();
         assertThat(saves)

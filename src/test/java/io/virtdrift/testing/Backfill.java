@@ -1,5 +1,6 @@
 package io.virtdrift.testing;
 
+import io.virtdrift.client.PrometheusClient;
 import io.virtdrift.reading.CpuReading;
 import io.virtdrift.reading.DiskCounters;
 import io.virtdrift.reading.MemoryReading;
@@ -7,26 +8,52 @@ import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.NetworkReading;
 import io.virtdrift.reading.VmReading;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** Writes readings as the usual libvirt exporter would have exposed them, and loads them into Prometheus's storage. */
 public final class Backfill {
-    private final Map<String, StringBuilder> series = new TreeMap<>();
+    private final Path dir;
+    private final Path text;
+    private final PrintWriter out;
+
+    /** For the Prometheus that is to be started on that folder. Each series must be written in the order of time. */
+    public Backfill(Path prometheusDir) throws IOException {
+        dir = prometheusDir;
+        text = Files.createDirectories(dir).resolve("past.txt");
+        out = new PrintWriter(Files.newBufferedWriter(text));
+    }
+
+    /** Of a VM that runs. */
+    public void scrape(String host, VmReading vm) {
+        scrape(host, vm.definition().name(), vm, vm.info().state(), false);
+    }
+
+    /** One of virtdrift's own series; {@code more} is empty, or labels that each follow a comma. */
+    public void own(String host, VmReading vm, String name, String more, double value) {
+        write(
+                "virtdrift_" + name,
+                labels(host, vm.definition().name()) + more,
+                vm.cpu().at(),
+                value);
+    }
+
+    private static String labels(String host, String domain) {
+        return "job=\"libvirt\",instance=\"" + host + "\",domain=" + PrometheusClient.quoted(domain);
+    }
 
     /** A busy VM's disks and memory read as zero. */
     public void scrape(String host, String domain, VmReading vm, int state, boolean busy) {
         Moment at = vm.cpu().at();
-        String labels = "job=\"libvirt\",instance=\"" + host + "\",domain=\""
-                + domain.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + "\"";
+        String labels = labels(host, domain);
         put("info_state", labels + ",state_desc=\"state " + state + "\"", at, state);
         put(
                 "openstack_info",
                 labels + ",instance_id=\"" + vm.definition().uuid() + "\",instance_name=\""
-                        + vm.definition().displayName() + "\"",
+                        + vm.definition().displayName().replace("\"", "") + "\",project_name=\""
+                        + vm.definition().nova().projectName() + "\"",
                 at,
                 1);
         put("info_virtual_cpus", labels, at, vm.info().vcpus());
@@ -92,24 +119,19 @@ public final class Backfill {
     }
 
     private void put(String name, String labels, Moment at, Number value) {
-        String key = "libvirt_domain_" + name + "{" + labels + "}";
-        series.computeIfAbsent(key, first -> new StringBuilder())
-                .append(key)
-                .append(' ')
-                .append(value)
-                .append(' ')
-                .append(at.epochMillis() / 1000)
-                .append('\n');
+        if (value.doubleValue() >= 0) {
+            write("libvirt_domain_" + name, labels, at, value);
+        }
     }
 
-    public void loadInto(Path prometheusDir) throws IOException {
-        Path text = prometheusDir.resolve("past.txt");
-        try (Writer out = Files.newBufferedWriter(text)) {
-            for (StringBuilder lines : series.values()) {
-                out.append(lines);
-            }
-            out.append("# EOF\n");
-        }
+    private void write(String name, String labels, Moment at, Number value) {
+        out.print(name + "{" + labels + "} " + value + " " + at.epochMillis() / 1000 + "\n");
+    }
+
+    /** Returns the file of OpenMetrics that it has loaded. */
+    public Path load() {
+        out.print("# EOF\n");
+        out.close();
         Child.run(
                 Requires.program("promtool"),
                 "tsdb",
@@ -117,6 +139,7 @@ public final class Backfill {
                 "--max-block-duration=60h",
                 "openmetrics",
                 text,
-                prometheusDir.resolve("data"));
+                dir.resolve("data"));
+        return text;
     }
 }

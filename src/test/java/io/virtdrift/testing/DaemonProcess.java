@@ -22,7 +22,7 @@ public record DaemonProcess(Child child, int port) implements AutoCloseable {
     }
 
     /** Runs on the host that {@link Lab#startSecondHost} made. */
-    public static DaemonProcess runBeside(Child libvirtd, Path stateDir, String... flags) {
+    public static DaemonProcess runBeside(Child libvirtd, int port, Path stateDir, String... flags) {
         return start(
                 List.of(
                         "nsenter",
@@ -31,7 +31,7 @@ public record DaemonProcess(Child child, int port) implements AutoCloseable {
                         "--uts",
                         "--wd=" + Path.of("").toAbsolutePath()),
                 "run",
-                Http.freePort(),
+                port,
                 stateDir,
                 flags);
     }

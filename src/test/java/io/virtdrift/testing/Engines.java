@@ -7,12 +7,9 @@ import io.virtdrift.engine.Machine;
 import io.virtdrift.engine.Memory;
 import io.virtdrift.engine.Policy;
 import io.virtdrift.reading.Moment;
-import io.virtdrift.reading.Readings;
-import io.virtdrift.reading.VmReading;
 import io.virtdrift.report.AgentStatus;
 import io.virtdrift.state.WeightsFile;
 import java.time.Duration;
-import java.util.List;
 
 /** Engines on the default settings. */
 public final class Engines {
@@ -24,9 +21,5 @@ public final class Engines {
 
     public static Engine with(Memory memory, Machine.Listener listener) {
         return new Engine(DEFAULTS, new HintAdvisor(WeightsFile.load(null), 24, 20), memory, listener);
-    }
-
-    public static Readings readings(Moment at, List<VmReading> vms) {
-        return new Readings(at, true, vms, List.of(), null, null, null, List.of());
     }
 }

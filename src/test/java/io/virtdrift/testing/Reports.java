@@ -37,6 +37,7 @@ import io.virtdrift.report.History;
 import io.virtdrift.report.HostReport;
 import io.virtdrift.report.Identity;
 import io.virtdrift.report.Marks;
+import io.virtdrift.report.Origin;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.Suspect;
 import io.virtdrift.report.VmReport;
@@ -247,6 +248,7 @@ public final class Reports {
         public JobReading job = JobReading.NONE;
         public PressureReading pressure = new PressureReading(1_500_000, 250_000, 42);
         public boolean timedOut;
+        public Origin origin = Origin.NONE;
         public VmRule rule = VmRule.DEFAULT;
         public Marks marks = Marks.NONE;
         public Watch watch = Watch.SCORED;
@@ -319,6 +321,7 @@ public final class Reports {
                     marks,
                     watch,
                     findings,
+                    origin,
                     share,
                     List.of(new Limit.Use(limit, 0.25)),
                     burst,

@@ -46,6 +46,9 @@ public final class ScriptedVm {
     public long delayNanos;
     public long reboots;
     public boolean busy = true;
+    public double load = 1;
+    public int answersPerPacket;
+    public long writeRequests;
     public boolean reporting = true;
     public boolean polled = true;
     public double latencySeconds = 0.002;
@@ -64,20 +67,33 @@ public final class ScriptedVm {
         delayNanos += Math.round(stealRatio * STEP_SECONDS * 1e9);
         guestFaults += 100;
         if (busy) {
-            writeBytes += 100_000 * STEP_SECONDS;
-            writeNanos += Math.round(10 * STEP_SECONDS * latencySeconds * 1e9);
-            packets += 500 * STEP_SECONDS;
+            long requests = Math.round(10 * STEP_SECONDS * load);
+            writeRequests += requests;
+            writeBytes += 10_000 * requests;
+            writeNanos += Math.round(requests * latencySeconds * 1e9);
+            packets += 50 * requests;
         }
         reportedEpochMillis = reporting ? now.epochMillis() : reportedEpochMillis;
         List<DiskCounters> disks = new ArrayList<>(moreDisks);
-        disks.add(new DiskCounters("vda", 0, 0, 0, writeBytes, writeBytes / 10_000, writeNanos, 0, 0, 1L << 33));
+        disks.add(new DiskCounters("vda", 0, 0, 0, writeBytes, writeRequests, writeNanos, 0, 0, 1L << 33));
         return new VmReading(
                 new VmDefinition(
                         uuid, name, "hvm", "x86_64", "pc", nova, 1, Map.of(), 0, List.of(DISK), List.of(), limits),
                 info,
                 new CpuReading(
                         now, runNanos, 0, List.of(new CpuReading.Vcpu(0, 1, runNanos, delayNanos)), startedEpochMillis),
-                new NetworkReading(now, List.of(new Port("tap", packets * 100, packets, 0, 0, 0, 0, 0, 0))),
+                new NetworkReading(
+                        now,
+                        List.of(new Port(
+                                "tap",
+                                packets * 100,
+                                packets,
+                                0,
+                                0,
+                                answersPerPacket * packets * 100,
+                                answersPerPacket * packets,
+                                0,
+                                0))),
                 new QemuReading(now, disks, memory(), slowPorts),
                 job,
                 PressureReading.UNKNOWN,

@@ -28,7 +28,7 @@ public final class CheckConfigCommand implements Runnable {
     private CommandSpec spec;
 
     @Mixin
-    private final SettingsOptions options = new SettingsOptions();
+    private final SettingsOptions options = new SettingsOptions().alsoUsing("");
 
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "The same as --config.")
     private @Nullable Path file;

@@ -40,7 +40,16 @@ public final class DemoCommand implements Callable<Integer> {
     private long seed = 1;
 
     @Mixin
-    private final SettingsOptions options = new SettingsOptions("web.", "sample.", "log.");
+    private final SettingsOptions options = new SettingsOptions("web.", "sample.", "log.")
+            .alsoUsing(
+                    "libvirt.metrics",
+                    "state.",
+                    "control.",
+                    "detector.warm-up",
+                    "prometheus.",
+                    "fleet.",
+                    "hints.",
+                    "haproxy.");
 
     @Override
     public Integer call() {

@@ -30,7 +30,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
     @Mixin
     private final SettingsOptions options =
-            new SettingsOptions("libvirt.uri", "web.listen", "web.config", "state.dir", "prometheus.url");
+            new SettingsOptions("libvirt.uri", "web.listen", "web.config", "state.dir", "prometheus.url").alsoUsing("");
 
     @Override
     public Integer call() {

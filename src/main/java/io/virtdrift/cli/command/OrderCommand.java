@@ -26,7 +26,7 @@ public final class OrderCommand implements Runnable {
     private String vm = "";
 
     @Mixin
-    private final SettingsOptions options = new SettingsOptions("control.");
+    private final SettingsOptions options = new SettingsOptions("control.").alsoUsing("state.dir");
 
     public OrderCommand(Order.Action action) {
         this.action = action;

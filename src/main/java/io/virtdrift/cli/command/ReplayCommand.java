@@ -2,12 +2,16 @@ package io.virtdrift.cli.command;
 
 import io.virtdrift.backtest.Backtest;
 import io.virtdrift.backtest.FileReplay;
+import io.virtdrift.backtest.FleetBacktest;
+import io.virtdrift.backtest.FleetSummary;
 import io.virtdrift.backtest.Replay;
+import io.virtdrift.cli.replay.FleetText;
 import io.virtdrift.cli.replay.PastOptions;
 import io.virtdrift.cli.replay.ReplayOutput;
 import io.virtdrift.cli.replay.ReportFile;
 import io.virtdrift.cli.replay.ScoreRows;
 import io.virtdrift.cli.terminal.CsvOptions;
+import io.virtdrift.cli.terminal.Flags;
 import io.virtdrift.cli.terminal.Progress;
 import io.virtdrift.cli.terminal.StandardStream;
 import io.virtdrift.detect.Method;
@@ -17,6 +21,7 @@ import io.virtdrift.settings.Settings;
 import io.virtdrift.settings.SettingsOptions;
 import io.virtdrift.source.csv.SampleFile;
 import io.virtdrift.support.BadInputException;
+import io.virtdrift.support.Json;
 import io.virtdrift.support.Text;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -39,6 +44,7 @@ import picocli.CommandLine.Spec;
             "",
             "  virtdrift replay web.csv.gz > scores.csv",
             "  virtdrift replay --prometheus.url=http://127.0.0.1:9090 --domain web --since 7d --report web.html",
+            "  virtdrift replay --prometheus.url=http://127.0.0.1:9090 --all --since 30d",
             ""
         })
 public final class ReplayCommand implements Runnable {
@@ -68,6 +74,14 @@ public final class ReplayCommand implements Runnable {
             description = "The daemon's detector (the default), or the published method.")
     private Method method = Method.VIRTDRIFT;
 
+    @Option(
+            names = "--all",
+            description = "Replay every VM in Prometheus, and count the notifications that they would have caused.")
+    private boolean all;
+
+    @Option(names = "--json", description = "With --all, print JSON in place of the tables.")
+    private boolean json;
+
     @Mixin
     private final CsvOptions csv = new CsvOptions();
 
@@ -81,9 +95,51 @@ public final class ReplayCommand implements Runnable {
     public void run() {
         Settings settings = options.load();
         ReportFile report = reportPath == null ? null : new ReportFile(reportPath);
+        Policy policy = new Policy(method, settings.warmUp(), settings.state().retention());
+        if (file == null) {
+            Flags.refuse(spec, "without a file", "--date-order", "--decimal-mark", "--ignore");
+        }
+        if (all) {
+            replayFleet(settings, policy, report);
+        } else {
+            replayOne(settings, policy, report);
+        }
+    }
+
+    private void replayFleet(Settings settings, Policy policy, @Nullable ReportFile report) {
+        if (file != null) {
+            throw new BadInputException("--all reads from Prometheus; give either it or " + file);
+        }
+        Flags.refuse(spec, "with --all", "--domain", "--instance", "--explain");
+        FleetBacktest.Options fleet = new FleetBacktest.Options(
+                PastOptions.prometheus(settings, "--all"),
+                past.timeframe(settings, csv.zone()),
+                policy,
+                settings.rules(),
+                csv.zone());
+        FleetSummary summary;
+        try (Progress progress = Progress.start("replay", spec.commandLine().getErr())) {
+            summary = FleetBacktest.run(fleet, progress::set);
+        }
+        if (json) {
+            spec.commandLine().getOut().println(Text.printable(Json.GSON.toJson(summary)));
+        } else {
+            FleetText.print(summary, spec.commandLine().getOut());
+        }
+        if (!summary.failed().isEmpty()) {
+            note(summary.failed().size() + " of the VMs could not be replayed, and are listed");
+        }
+        if (report != null) {
+            report.write(summary);
+            note("wrote " + reportPath);
+        }
+    }
+
+    private void replayOne(Settings settings, Policy policy, @Nullable ReportFile report) {
+        Flags.refuse(spec, "without --all", "--json");
         try (Replay replay = open(settings)) {
             Backtest backtest = report == null ? null : new Backtest(replay, method, csv.zone());
-            run(replay, new Policy(method, settings.warmUp(), settings.state().retention()), backtest);
+            run(replay, policy, backtest);
             if (report != null && backtest != null) {
                 report.write(backtest);
                 note("wrote " + reportPath);
@@ -99,6 +155,7 @@ public final class ReplayCommand implements Runnable {
             throw new BadInputException(
                     "--domain, --since, --until and --instance choose from Prometheus; give either them or " + file);
         }
+        Flags.refuse(spec, "with a file", "--prometheus.", "--sample.", "--detector.history");
         SampleFile samples = csv.open(file);
         if (!samples.textColumns().isEmpty()) {
             note("left out what holds text and no numbers: " + String.join(", ", samples.textColumns()));

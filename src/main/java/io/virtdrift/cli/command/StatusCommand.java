@@ -6,9 +6,11 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.virtdrift.cli.status.DaemonOptions;
 import io.virtdrift.cli.status.FleetQuery;
 import io.virtdrift.cli.status.FleetStatus;
 import io.virtdrift.cli.status.StatusText;
+import io.virtdrift.cli.terminal.Flags;
 import io.virtdrift.client.DaemonClient;
 import io.virtdrift.client.Endpoint;
 import io.virtdrift.client.PrometheusClient;
@@ -16,24 +18,16 @@ import io.virtdrift.client.QueryException;
 import io.virtdrift.serve.api.Detail;
 import io.virtdrift.serve.api.Overview;
 import io.virtdrift.serve.api.VmBrief;
-import io.virtdrift.serve.security.WebFile;
-import io.virtdrift.settings.Settings;
 import io.virtdrift.settings.SettingsOptions;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.Json;
 import io.virtdrift.support.Text;
 import io.virtdrift.support.UnavailableException;
-import io.virtdrift.support.tls.Pem;
 import java.io.PrintWriter;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URLEncoder;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,7 +47,7 @@ import picocli.CommandLine.Spec;
             "  virtdrift status --json --url=https://compute-7:9177 --username=ops --password-file=ops.password%n"
         })
 public final class StatusCommand implements Runnable {
-    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
     private static final int FLEET_TOP = 20;
 
     @Spec
@@ -74,30 +68,12 @@ public final class StatusCommand implements Runnable {
             description = "Show only this many VMs. Default: all, or " + FLEET_TOP + " of the fleet's")
     private @Nullable Integer top;
 
-    @Option(names = "--url", paramLabel = "URL", description = "The daemon's address, such as http://compute-7:9177.")
-    private @Nullable String url;
-
-    @Option(names = "--username", paramLabel = "NAME", description = "The user for basic auth.")
-    private @Nullable String username;
-
-    @Option(names = "--password-file", paramLabel = "FILE", description = "Holds the password for basic auth.")
-    private @Nullable Path passwordFile;
-
-    @Option(
-            names = "--ca-file",
-            paramLabel = "FILE",
-            description = "PEM certificates to trust in place of the system's.")
-    private @Nullable Path caFile;
-
-    @Option(names = "--cert-file", paramLabel = "FILE", description = "A PEM client certificate.")
-    private @Nullable Path certFile;
-
-    @Option(names = "--key-file", paramLabel = "FILE", description = "The client certificate's PEM key.")
-    private @Nullable Path keyFile;
+    @Mixin
+    private final DaemonOptions daemonOptions = new DaemonOptions();
 
     @Mixin
     private final SettingsOptions options =
-            new SettingsOptions("web.listen-address", "web.config.file", "prometheus.url");
+            new SettingsOptions("web.listen-address", "web.config.file", "prometheus.url").alsoUsing("prometheus.");
 
     @Override
     public void run() {
@@ -112,8 +88,8 @@ public final class StatusCommand implements Runnable {
     }
 
     private void showFleet(int most) {
-        if (Stream.of(vm, url, username, passwordFile, caFile, certFile, keyFile)
-                .anyMatch(Objects::nonNull)) {
+        Flags.refuse(spec, "with --fleet", "--web.");
+        if (vm != null || daemonOptions.anyGiven()) {
             throw new BadInputException(
                     "--fleet asks Prometheus and no single daemon, so it takes neither a VM nor --url and its credentials; use the prometheus.* settings");
         }
@@ -141,7 +117,11 @@ public final class StatusCommand implements Runnable {
     }
 
     private void showHost(int most) {
-        DaemonClient daemon = daemon();
+        Flags.refuse(spec, "without --fleet", "--prometheus.");
+        if (vm != null) {
+            Flags.refuse(spec, "for one VM", "--top");
+        }
+        DaemonClient daemon = daemonOptions.client(options);
         String body = daemon.get(
                         vm == null
                                 ? "vms"
@@ -181,42 +161,6 @@ public final class StatusCommand implements Runnable {
                     : Optional.empty();
         } catch (JsonParseException otherText) {
             return Optional.empty();
-        }
-    }
-
-    private DaemonClient daemon() {
-        if ((username == null) != (passwordFile == null)) {
-            throw new BadInputException("basic auth needs both --username and --password-file; give the other too");
-        }
-        if ((certFile == null) != (keyFile == null)) {
-            throw new BadInputException(
-                    "a client certificate needs both --cert-file and --key-file; give the other too");
-        }
-        if (url != null) {
-            return new DaemonClient(endpoint(parsedUrl(url)), null);
-        }
-        Settings.Web web = options.load().web();
-        Optional<Pem> certificate = Optional.ofNullable(web.configFile()).flatMap(WebFile::certificate);
-        return new DaemonClient(
-                endpoint(DaemonClient.localUrl(web.address(), certificate.isPresent())), certificate.orElse(null));
-    }
-
-    private Endpoint endpoint(URI address) {
-        return new Endpoint(address, TIMEOUT, username, passwordFile, null, caFile, certFile, keyFile);
-    }
-
-    private static URI parsedUrl(String text) {
-        // The text is not repeated, since it may hold a password.
-        String remedy =
-                "--url is no plain address; write one such as http://compute-7:9177, and give credentials with --username and --password-file";
-        try {
-            URI parsed = new URI(text);
-            if (!text.matches("https?://[^@?#]+") || parsed.getHost() == null || parsed.getPort() > 0xffff) {
-                throw new BadInputException(remedy);
-            }
-            return parsed;
-        } catch (URISyntaxException invalid) {
-            throw new BadInputException(remedy, invalid);
         }
     }
 }

@@ -104,18 +104,22 @@ public final class DaemonChecks {
 
     private static Finding prometheus(@Nullable Endpoint endpoint) {
         if (endpoint == null) {
-            return Finding.ok("prometheus", "prometheus.url is not set, so hints use fleet.nodes and fleet.available");
+            return Finding.ok(
+                    "prometheus",
+                    "prometheus.url is not set, so hints use fleet.nodes and fleet.available, and a VM that migrates here starts from nothing: it forgets its jobs, and a fault that it brings along is learned as normal");
         }
         try {
             PrometheusClient client = new PrometheusClient(endpoint);
-            if (client.query("virtdrift_build_info{hostname=" + PrometheusClient.quoted(HostName.read()) + "}")
+            if (client.query("virtdrift_build_info{" + client.scope() + "hostname="
+                            + PrometheusClient.quoted(HostName.read()) + "}")
                     .isEmpty()) {
                 return Finding.warn(
                         "prometheus",
                         endpoint.url() + " does not scrape this host",
                         "add it to a scrape job as the shipped prometheus.yml does, and set web.listen-address to an address that Prometheus can reach");
             }
-            if (client.query("fleet:virtdrift_nodes:count").isEmpty()) {
+            if (client.query("fleet:virtdrift_nodes:count{" + client.scope() + "}")
+                    .isEmpty()) {
                 return Finding.warn(
                         "prometheus",
                         endpoint.url() + " has no fleet figures",

@@ -79,11 +79,12 @@ public final class FleetSurvey {
                 .collect(Collectors.joining(","));
         // Keeping only the labels that are needed keeps the answer for 10,000 hosts within the client's limit.
         String promql =
-                "max by (__name__, job, instance, %s) ({__name__=~\"%s\"}) and on (job, instance) (time() - virtdrift_last_tick_timestamp_seconds{%s} < %s)"
+                "max by (__name__, job, instance, %s) ({%s__name__=~\"%s\"}) and on (job, instance) (time() - virtdrift_last_tick_timestamp_seconds{%s} < %s)"
                         .formatted(
                                 nameLabel,
+                                client.scope(),
                                 String.join("|", AVAILABLE, CPUS, BUSY, WEIGHT, INDEX, BURSTING, BUILD),
-                                required,
+                                client.scope() + required,
                                 String.valueOf(STALE_SECONDS));
         try {
             return client.query(promql);

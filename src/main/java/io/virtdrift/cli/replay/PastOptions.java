@@ -2,33 +2,29 @@ package io.virtdrift.cli.replay;
 
 import io.virtdrift.backtest.PrometheusReplay;
 import io.virtdrift.backtest.Replay;
+import io.virtdrift.backtest.Timeframe;
+import io.virtdrift.cli.terminal.When;
+import io.virtdrift.client.Endpoint;
 import io.virtdrift.settings.Settings;
-import io.virtdrift.source.csv.Times;
-import io.virtdrift.source.history.VmHistory;
 import io.virtdrift.support.BadInputException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A picocli mixin with the flags that choose a VM's past in Prometheus. */
+/** A picocli mixin with the flags that choose a past in Prometheus. */
 public final class PastOptions {
-    private static final Pattern AGO = Pattern.compile("(\\d{1,7}) ?([smhdw])");
-    private static final Map<String, Integer> UNIT_SECONDS =
-            Map.of("s", 1, "m", 60, "h", 3600, "d", 86_400, "w", 604_800);
     private static final int MOST_DAYS = 1000;
 
     @Option(
             names = "--domain",
             paramLabel = "NAME",
             description = "Read this VM from --prometheus.url, in place of a file. Nova's name or the UUID works too.")
-    private @Nullable String domain;
+    private List<String> domains = new ArrayList<>();
 
     @Option(
             names = "--since",
@@ -49,41 +45,41 @@ public final class PastOptions {
     private @Nullable String instance;
 
     public boolean anyGiven() {
-        return domain != null || since != null || until != null || instance != null;
+        return !domains.isEmpty() || since != null || until != null || instance != null;
     }
 
     public Replay open(Settings settings, ZoneId zone) {
-        if (domain == null || domain.isEmpty()) {
+        if (domains.size() > 1) {
             throw new BadInputException(
-                    "there is nothing to replay; name a CSV file (- for standard input), or give --prometheus.url and --domain");
+                    "--domain is given " + domains.size() + " times; replay one VM, or every one with --all");
         }
+        if (domains.isEmpty() || domains.get(0).isEmpty()) {
+            throw new BadInputException(
+                    "there is nothing to replay; name a CSV file (- for standard input), or give --prometheus.url and --domain or --all");
+        }
+        return new PrometheusReplay(
+                prometheus(settings, "--domain"),
+                new PrometheusReplay.Request(domains.get(0), instance, timeframe(settings, zone), settings.rules()));
+    }
+
+    public static Endpoint prometheus(Settings settings, String flag) {
         if (settings.prometheus() == null) {
             throw new BadInputException(
-                    "--domain reads from Prometheus; add --prometheus.url, such as http://127.0.0.1:9090");
+                    flag + " reads from Prometheus; add --prometheus.url, such as http://127.0.0.1:9090");
         }
+        return settings.prometheus();
+    }
+
+    public Timeframe timeframe(Settings settings, ZoneId zone) {
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-        Instant end = until == null ? now : instant("--until", until, now, zone);
-        Instant start = since == null ? end.minus(Duration.ofDays(7)) : instant("--since", since, now, zone);
+        Instant end = until == null ? now : When.parse("--until", until, now, zone);
+        Instant start = since == null ? end.minus(Duration.ofDays(7)) : When.parse("--since", since, now, zone);
         if (!start.isBefore(end)) {
             throw new BadInputException("--since (" + start + ") is not before --until (" + end + "); start earlier");
         }
         if (Duration.between(start, end).toDays() > MOST_DAYS) {
             throw new BadInputException("--since asks for more than the limit of " + MOST_DAYS + " days; start later");
         }
-        return new PrometheusReplay(
-                settings.prometheus(), new VmHistory.Request(domain, instance, start, end), settings.sampleInterval());
-    }
-
-    private static Instant instant(String flag, String text, Instant now, ZoneId zone) {
-        Matcher ago = AGO.matcher(text);
-        if (ago.matches()) {
-            return now.minusSeconds(
-                    Long.parseLong(ago.group(1)) * Objects.requireNonNull(UNIT_SECONDS.get(ago.group(2))));
-        }
-        // A small number is a duration that lacks its unit, and not a time in 1970.
-        return Times.instant(text, zone)
-                .filter(time -> time.getEpochSecond() > 1e9)
-                .orElseThrow(() -> new BadInputException(flag + " is \"" + text
-                        + "\"; write how long ago, such as 90m, 12h or 7d, or a time such as 2026-03-01T10:00Z"));
+        return new Timeframe(start, end, settings.history(), settings.sampleInterval());
     }
 }

@@ -3,6 +3,7 @@ package io.virtdrift.cli.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.virtdrift.backtest.Backtest;
+import io.virtdrift.backtest.FleetSummary;
 import io.virtdrift.serve.page.PageFiles;
 import io.virtdrift.support.AtomicFile;
 import io.virtdrift.support.BadInputException;
@@ -37,11 +38,18 @@ public final class ReportFile {
         this.file = file;
     }
 
-    /** An earlier report is replaced only by a whole one. */
     public void write(Backtest backtest) {
         // With its angle brackets escaped, no name can end the script that holds the data.
-        String data = Json.GSON.toJson(backtest.page()).replace("<", "\\u003c");
-        String page = PLACE.matcher(resource("report.html"))
+        write("report.html", Json.GSON.toJson(backtest.page()).replace("<", "\\u003c"));
+    }
+
+    public void write(FleetSummary fleet) {
+        write("fleet.html", FleetText.html(fleet));
+    }
+
+    /** An earlier report is replaced only by a whole one. */
+    private void write(String template, String data) {
+        String page = PLACE.matcher(resource(template))
                 .replaceAll(place ->
                         Matcher.quoteReplacement(place.group(1).equals("data") ? data : resource(place.group(1))));
         try {

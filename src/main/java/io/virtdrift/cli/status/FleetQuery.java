@@ -5,7 +5,6 @@ import io.virtdrift.client.QueryException;
 import io.virtdrift.client.Series;
 import io.virtdrift.report.Condition;
 import io.virtdrift.report.Severity;
-import io.virtdrift.sample.Unit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,13 +20,13 @@ import java.util.stream.Stream;
 /** Asks Prometheus what every agent says now. It needs no recording rule, and reads each VM's words only for those that are shown. */
 public final class FleetQuery {
     private static final String CONDITIONS =
-            "group by (job, instance, domain, kind, severity) (virtdrift_condition_info{severity=~\"critical|warning|notice\"})"
-                    + " unless on (job, instance, domain) domain:virtdrift_crash_outlived:info";
-    private static final String AGENTS = "max by (job, instance) (virtdrift_libvirt_up)";
+            "group by (job, instance, domain, kind, severity) (virtdrift_condition_info{%1$sseverity=~\"critical|warning|notice\"})"
+                    + " unless on (job, instance, domain) domain:virtdrift_crash_outlived:info{%1$s}";
+    private static final String AGENTS = "max by (job, instance) (virtdrift_libvirt_up{%1$s})";
     private static final String DOWN =
-            "up == 0 and on (job, instance) (up{job=\"virtdrift\"} or last_over_time(virtdrift_build_info[1h]) or instance:virtdrift_agent:up)";
+            "up{%1$s} == 0 and on (job, instance) (up{job=\"virtdrift\"} or last_over_time(virtdrift_build_info[1h]) or instance:virtdrift_agent:up)";
     private static final String STALLED =
-            "timestamp(virtdrift_last_tick_timestamp_seconds) - virtdrift_last_tick_timestamp_seconds > 120";
+            "timestamp(virtdrift_last_tick_timestamp_seconds{%1$s}) - virtdrift_last_tick_timestamp_seconds{%1$s} > 120";
 
     /** Keeps a query within the length that proxies allow a URL. */
     private static final int VMS_PER_QUERY = 20;
@@ -56,9 +55,9 @@ public final class FleetQuery {
     /** With at most {@code most} hosts, and as many VMs. */
     public FleetStatus ask(int most) throws QueryException {
         Map<Agent, List<Problem>> problems = problems();
-        Map<Agent, Integer> sizes = client.query("count by (job, instance) (virtdrift_domain_state_info)").stream()
+        Map<Agent, Integer> sizes = scoped("count by (job, instance) (virtdrift_domain_state_info{%1$s})").stream()
                 .collect(Collectors.toMap(Agent::of, count -> (int) count.value()));
-        List<Series> worst = client.query(CONDITIONS).stream()
+        List<Series> worst = scoped(CONDITIONS).stream()
                 .collect(Collectors.toMap(FleetQuery::vmKey, condition -> condition, BinaryOperator.minBy(WORST_FIRST)))
                 .values()
                 .stream()
@@ -93,31 +92,37 @@ public final class FleetQuery {
                 vms);
     }
 
+    private List<Series> scoped(String promql) throws QueryException {
+        return client.query(promql.formatted(client.scope()));
+    }
+
     /** Every agent, with what is wrong with it or its host. */
     private Map<Agent, List<Problem>> problems() throws QueryException {
         Map<Agent, List<Problem>> problems = new HashMap<>();
         Function<Series, List<Problem>> of =
                 series -> problems.computeIfAbsent(Agent.of(series), agent -> new ArrayList<>());
-        client.query(AGENTS)
+        scoped(AGENTS)
                 .forEach(libvirt -> of.apply(libvirt)
                         .addAll(
                                 libvirt.value() == 1
                                         ? List.of()
                                         : List.of(new Problem(Severity.WARNING, "libvirt is down"))));
-        client.query(DOWN)
+        scoped(DOWN)
                 .forEach(down -> of.apply(down)
                         .add(new Problem(Severity.WARNING, "its agent cannot be scraped, so its VMs are unseen")));
-        client.query(STALLED)
+        scoped(STALLED)
                 .forEach(stalled -> of.apply(stalled)
                         .add(new Problem(Severity.WARNING, "its agent's figures are old, or its clock is wrong")));
         Map<Agent, List<Series>> texts =
-                client.query("virtdrift_host_condition_text").stream().collect(Collectors.groupingBy(Agent::of));
-        for (Series condition : client.query("virtdrift_host_condition_info{severity=~\"critical|warning\"}")) {
+                scoped("virtdrift_host_condition_text{%1$s}").stream().collect(Collectors.groupingBy(Agent::of));
+        for (Series condition : scoped("virtdrift_host_condition_info{%1$sseverity=~\"critical|warning\"}")) {
             of.apply(condition)
                     .add(new Problem(
                             severity(condition),
-                            title(condition) + ", "
-                                    + sentence(condition, texts.getOrDefault(Agent.of(condition), List.of()))));
+                            RecordedText.title(condition.label("kind")) + ", "
+                                    + RecordedText.sentence(
+                                            condition.label("kind"),
+                                            texts.getOrDefault(Agent.of(condition), List.of()))));
         }
         return problems;
     }
@@ -138,8 +143,9 @@ public final class FleetQuery {
     private List<FleetStatus.Vm> described(List<Series> conditions) throws QueryException {
         Map<List<String>, List<Series>> found = client
                 .query(conditions.stream()
-                        .map(one -> "{__name__=~\"virtdrift_(condition_text|domain_info)\",instance=%s,domain=%s}"
+                        .map(one -> "{%s__name__=~\"virtdrift_(condition_text|domain_info)\",instance=%s,domain=%s}"
                                 .formatted(
+                                        client.scope(),
                                         PrometheusClient.quoted(one.label("instance")),
                                         PrometheusClient.quoted(one.label("domain"))))
                         .collect(Collectors.joining(" or ")))
@@ -165,25 +171,8 @@ public final class FleetQuery {
                 identity.getOrDefault("project", ""),
                 severity(condition),
                 condition.label("kind"),
-                title(condition),
-                sentence(condition, about));
-    }
-
-    private static String sentence(Series condition, List<Series> pieces) {
-        return pieces.stream()
-                .filter(piece -> piece.label("kind").equals(condition.label("kind")))
-                .sorted(Comparator.comparing(piece -> piece.label("part")))
-                .map(piece -> piece.label("words") + (piece.value() >= 0 ? Unit.NONE.format(piece.value()) : ""))
-                .collect(Collectors.joining());
-    }
-
-    /** A newer agent may have a kind that this release does not know. */
-    private static String title(Series condition) {
-        return Stream.of(Condition.Kind.values())
-                .filter(kind -> kind.label().equals(condition.label("kind")))
-                .map(Condition.Kind::words)
-                .findFirst()
-                .orElse(condition.label("kind"));
+                RecordedText.title(condition.label("kind")),
+                RecordedText.sentence(condition.label("kind"), about));
     }
 
     private static Severity severity(Series condition) {

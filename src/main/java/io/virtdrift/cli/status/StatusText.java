@@ -12,6 +12,7 @@ import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -96,6 +97,8 @@ public final class StatusText {
                 rule == null
                         ? "No rule applies."
                         : Text.printable("Rule " + rule.number() + " applies: " + rule.text()));
+        Optional.ofNullable(more.origin())
+                .ifPresent(origin -> out.println(Text.printable("Its model has " + origin.text() + ".")));
         printRows(more.suspects(), new TextTable("SUSPECT", "CPU", "USUALLY", "BLAME"), out, suspect -> new String[] {
             name(suspect.name(), suspect.displayName()),
             percent(suspect.cpuUsageRatio()),

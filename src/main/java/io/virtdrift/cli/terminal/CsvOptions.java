@@ -4,9 +4,7 @@ import io.virtdrift.source.csv.Conventions;
 import io.virtdrift.source.csv.Conventions.DateOrder;
 import io.virtdrift.source.csv.Conventions.DecimalMark;
 import io.virtdrift.source.csv.SampleFile;
-import io.virtdrift.support.BadInputException;
 import java.nio.file.Path;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,11 +39,6 @@ public final class CsvOptions {
     }
 
     public ZoneId zone() {
-        try {
-            return ZoneId.of(zone);
-        } catch (DateTimeException unknown) {
-            throw new BadInputException(
-                    "--time-zone is \"" + zone + "\"; write a zone such as UTC, Europe/Berlin or +02:00", unknown);
-        }
+        return When.zone(zone);
     }
 }

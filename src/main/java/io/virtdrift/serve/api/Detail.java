@@ -9,6 +9,7 @@ import io.virtdrift.reading.VmInfo;
 import io.virtdrift.report.Findings;
 import io.virtdrift.report.History;
 import io.virtdrift.report.Identity;
+import io.virtdrift.report.Origin;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.rule.VmRule;
@@ -40,7 +41,8 @@ public record Detail(
             float cpuThrottledRatio,
             float suspectRatio,
             List<SuspectView> suspects,
-            @Nullable RuleView rule) {}
+            @Nullable RuleView rule,
+            @Nullable OriginView origin) {}
 
     /** The rule of the setting {@code vms} that applies. */
     public record RuleView(int number, String text, boolean watch, String sensitivity, boolean page) {
@@ -58,6 +60,19 @@ public record Detail(
 
     record Model(boolean ready, float warmUpRatio, long samples, long episodes, long newNormals) {}
 
+    /** Where a VM's model came from. */
+    public record OriginView(
+            double watchedSeconds, double historySeconds, Origin.Stage stage, float doneRatio, String text) {
+        static OriginView of(Origin origin) {
+            return new OriginView(
+                    Math.floor(origin.watchedSeconds()),
+                    Math.floor(origin.historySeconds()),
+                    origin.stage(),
+                    (float) origin.doneRatio(),
+                    origin.describe());
+        }
+    }
+
     record MapPicture(int side, List<Float> visits) {}
 
     public static JsonObject ofVm(Report report, VmReport vm) {
@@ -71,7 +86,8 @@ public record Detail(
                         (float) vm.cpu().throttledRatio(),
                         (float) vm.suspectRatio(),
                         vm.suspects().stream().map(SuspectView::of).toList(),
-                        RuleView.of(vm.rule())),
+                        RuleView.of(vm.rule()),
+                        vm.origin().equals(Origin.NONE) ? null : OriginView.of(vm.origin())),
                 of(report, vm.uuid(), vm.findings(), vm.watch() == Watch.SCORED, vm.burst()));
     }
 

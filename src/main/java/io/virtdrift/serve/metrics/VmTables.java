@@ -12,6 +12,7 @@ import io.virtdrift.reading.PressureReading;
 import io.virtdrift.reading.QemuReading;
 import io.virtdrift.reading.VmInfo;
 import io.virtdrift.report.Marks;
+import io.virtdrift.report.Origin;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.sample.Resource;
 import io.virtdrift.sample.Watch;
@@ -32,6 +33,8 @@ final class VmTables {
                 state(),
                 decision(),
                 orders(),
+                origin(),
+                historyProgress(),
                 Table.perActiveVm(vm -> vm.rule().watch() ? vm.findings() : null, SharedFamilies.model("virtdrift_")),
                 Table.perActiveVm(
                         vm -> vm.watch() == Watch.SCORED ? vm.findings().assessment() : null,
@@ -61,6 +64,31 @@ final class VmTables {
                 List.of(info(
                         "virtdrift_domain_state_info",
                         "The VM's state, libvirt's reason for it, and whether it is being scored.")));
+    }
+
+    private static Table<Origin> origin() {
+        return Table.perActiveVm(
+                vm -> vm.origin().historySeconds() > 0 ? vm.origin() : null,
+                List.of(gauge(
+                        "virtdrift_model_history_seconds",
+                        "How much of the model's past came from Prometheus; absent for none.",
+                        Origin::historySeconds)));
+    }
+
+    private static Table<Origin> historyProgress() {
+        return Table.ofActiveVms(
+                List.of("stage"),
+                (report, vm, sink) -> {
+                    if (vm.origin().stage() != Origin.Stage.IDLE) {
+                        sink.add(
+                                vm.origin(),
+                                List.of(vm.name(), vm.origin().stage().label()));
+                    }
+                },
+                List.of(gauge(
+                        "virtdrift_model_history_progress_ratio",
+                        "How much of the VM's past has been read; only while some is awaited.",
+                        Origin::doneRatio)));
     }
 
     private static Table<Marks> orders() {

@@ -35,6 +35,11 @@ enum ExporterMetric {
     TRANSMIT_PACKETS("interface_stats_transmit_packets_total"),
     TRANSMIT_DROPS("interface_stats_transmit_drops_total"),
     REBOOTS("virtdrift_guest_reboots_total"),
+    THROTTLED_RATIO("virtdrift_cpu_throttled_ratio"),
+    LIMIT("virtdrift_qos_limit_per_second"),
+    ANOMALY_STARTED_AT("virtdrift_anomaly_start_timestamp_seconds"),
+    ACCEPTED_AT("virtdrift_accepted_timestamp_seconds"),
+    FORGOTTEN_AT("virtdrift_forgotten_timestamp_seconds"),
     /** Only virtdrift exports it: its disk and memory figures date from this time, and not from the scrape. */
     SAMPLED_AT("virtdrift_last_sample_timestamp_seconds");
 
@@ -42,9 +47,11 @@ enum ExporterMetric {
             Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(ExporterMetric::seriesName, metric -> metric));
 
     private final String seriesName;
+    private final boolean counter;
 
     ExporterMetric(String name) {
         seriesName = name.startsWith("virtdrift_") ? name : "libvirt_domain_" + name;
+        counter = seriesName.startsWith("libvirt_") && name.endsWith("_total");
     }
 
     String seriesName() {
@@ -53,6 +60,6 @@ enum ExporterMetric {
 
     /** Whether it is one of the counters that the usual exporter zeroes when it cannot read them. */
     boolean isCounter() {
-        return seriesName.startsWith("libvirt_") && seriesName.endsWith("_total");
+        return counter;
     }
 }

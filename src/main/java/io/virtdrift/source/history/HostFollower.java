@@ -31,7 +31,7 @@ final class HostFollower {
             if (rival != null && overlaps > MOST_OVERLAPS) {
                 throw new BadInputException("VMs named \"" + domain + "\" ran at once on "
                         + scrape.target().instance() + " and " + rival.target().instance()
-                        + "; choose one with --instance");
+                        + "; choose one with --instance or prometheus.selector, or give its UUID");
             }
         } else if (before != null) {
             boolean stillThere = before.state() == VmInfo.RUNNING
@@ -52,7 +52,8 @@ final class HostFollower {
 
     /** Two exporters may watch one host. */
     private static boolean isSameVm(DomainScrape first, DomainScrape second) {
-        return first.target().instance().equals(second.target().instance())
-                || (!first.uuid().isEmpty() && first.uuid().equals(second.uuid()));
+        return (first.uuid().isEmpty() || second.uuid().isEmpty())
+                ? first.target().instance().equals(second.target().instance())
+                : first.uuid().equals(second.uuid());
     }
 }

@@ -29,20 +29,22 @@ import static io.virtdrift.source.history.ExporterMetric.WRITE_REQUESTS;
 import static io.virtdrift.source.history.ExporterMetric.WRITE_SECONDS;
 
 import io.virtdrift.reading.Affinity;
+import io.virtdrift.reading.Backend;
 import io.virtdrift.reading.CpuReading;
 import io.virtdrift.reading.DiskCounters;
 import io.virtdrift.reading.JobReading;
+import io.virtdrift.reading.Limit;
 import io.virtdrift.reading.MemoryReading;
 import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.NetworkReading;
 import io.virtdrift.reading.PressureReading;
 import io.virtdrift.reading.QemuReading;
 import io.virtdrift.reading.Silence;
-import io.virtdrift.reading.Unknown;
 import io.virtdrift.reading.VmDefinition;
 import io.virtdrift.reading.VmEvents;
 import io.virtdrift.reading.VmInfo;
 import io.virtdrift.reading.VmReading;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -56,7 +58,7 @@ final class ScrapedReading {
 
     private ScrapedReading(DomainScrape scrape) {
         this.scrape = scrape;
-        at = moment(scrape.epochMillis());
+        at = Moment.past(scrape.epochMillis());
     }
 
     /** A size that the scrape lacks is taken from {@code before}, like the run and how it began. */
@@ -71,22 +73,17 @@ final class ScrapedReading {
                 (int) parts.sizeOr(VCPUS, before.vcpus()));
     }
 
-    static VmReading of(DomainScrape scrape, VmDefinition definition, VmInfo info) {
+    static VmReading of(DomainScrape scrape, VmDefinition definition, VmInfo info, long throttledNanos) {
         ScrapedReading parts = new ScrapedReading(scrape);
         // The exporter gives no reasons, and ours means something else in any other state.
         VmInfo shown = info.state() == VmInfo.RUNNING
                 ? info
                 : new VmInfo(
-                        info.state(),
-                        0,
-                        info.state() == VmInfo.SHUT_OFF ? -1 : info.runId(),
-                        info.maximumMemoryBytes(),
-                        info.memoryBytes(),
-                        info.vcpus());
+                        info.state(), 0, info.runId(), info.maximumMemoryBytes(), info.memoryBytes(), info.vcpus());
         return new VmReading(
-                definition,
+                parts.withLimits(definition),
                 shown,
-                parts.cpu(),
+                parts.cpu(throttledNanos),
                 parts.network(),
                 parts.qemu(),
                 parts.job(),
@@ -100,12 +97,31 @@ final class ScrapedReading {
         return count(metric) > 0 ? count(metric) : otherwise;
     }
 
-    private CpuReading cpu() {
+    /** The series do not say which disks share a limit, so each is taken to have its own. */
+    private VmDefinition withLimits(VmDefinition definition) {
+        List<Limit> limits = new ArrayList<>();
+        for (String limited : scrape.devicesWith(ExporterMetric.LIMIT)) {
+            for (Limit.Kind kind : Limit.Kind.values()) {
+                String suffix = DomainScrape.LIMIT_SEPARATOR + kind.label();
+                if (limited.endsWith(suffix)) {
+                    String device = limited.substring(0, limited.length() - suffix.length());
+                    limits.add(new Limit(device, List.of(device), kind, count(ExporterMetric.LIMIT, limited), 0));
+                }
+            }
+        }
+        return definition.withDevices(
+                scrape.devicesWith(READ_BYTES).stream()
+                        .map(disk -> new VmDefinition.Disk(disk, "", "", "", "", "", "", "", "", "", Backend.UNKNOWN))
+                        .toList(),
+                limits);
+    }
+
+    private CpuReading cpu(long throttledNanos) {
         List<String> vcpus = scrape.devicesWith(VCPU_SECONDS);
         return new CpuReading(
                 at,
                 nanos(CPU_SECONDS, ""),
-                VALUE,
+                throttledNanos,
                 vcpus.stream()
                         .filter(vcpu -> vcpu.matches("\\d{1,9}"))
                         .map(vcpu -> new CpuReading.Vcpu(
@@ -157,21 +173,23 @@ final class ScrapedReading {
                         VALUE,
                         VALUE))
                 .toList();
-        return new QemuReading(sampledAt > 0 ? moment(Math.round(sampledAt * 1e3)) : at, disks, memory(), List.of());
+        return new QemuReading(
+                sampledAt > 0 ? Moment.past(Math.round(sampledAt * 1e3)) : at, disks, memory(), List.of());
     }
 
     private MemoryReading memory() {
         long reportedAt = count(GUEST_REPORTED_AT);
-        boolean stale = !Unknown.is(reportedAt) && at.epochSeconds() - reportedAt > STALE_GUEST_REPORT_SECONDS;
+        double ageSeconds = reportedAt > 0 ? Math.max(0, at.epochSeconds() - reportedAt) : Double.NaN;
+        boolean stale = reportedAt == 0 || ageSeconds > STALE_GUEST_REPORT_SECONDS;
         // No running guest has exactly nothing usable: that too is a zero for "unknown".
         if (stale || count(AVAILABLE_BYTES) <= 0 || count(USABLE_BYTES) == 0) {
-            return MemoryReading.UNKNOWN;
+            return new MemoryReading(VALUE, VALUE, reportedAt, ageSeconds, MemoryReading.Guest.UNKNOWN);
         }
         return new MemoryReading(
                 VALUE,
                 VALUE,
                 reportedAt,
-                Double.NaN,
+                ageSeconds,
                 new MemoryReading.Guest(
                         count(AVAILABLE_BYTES),
                         count(USABLE_BYTES),
@@ -213,9 +231,5 @@ final class ScrapedReading {
 
     private static long whole(double value) {
         return value >= 0 && value < 0x1p63 ? Math.round(value) : VALUE;
-    }
-
-    static Moment moment(long epochMillis) {
-        return new Moment(epochMillis * 1_000_000, epochMillis);
     }
 }

@@ -1,28 +1,17 @@
 package io.virtdrift.source.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.virtdrift.client.PrometheusClient;
 import io.virtdrift.client.QueryException;
-import io.virtdrift.client.Series;
+import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.Readings;
 import io.virtdrift.reading.Unknown;
-import io.virtdrift.reading.VmDefinition;
 import io.virtdrift.reading.VmInfo;
 import io.virtdrift.reading.VmReading;
-import io.virtdrift.support.BadInputException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One VM's past readings, rebuilt from what Prometheus scraped from virtdrift or the usual libvirt exporter. */
@@ -31,52 +20,51 @@ public final class VmHistory {
     private static final double LEAST_INTERVAL_RATIO = 0.8;
 
     /**
-     * What to read.
+     * The latest that the VM's own agent had said, in milliseconds since 1970; 0 for nothing.
      *
-     * @param vm libvirt's name for it, or else Nova's name or its UUID
-     * @param instance the only scrape target to read from, or null for any
+     * @param anomalousAt when it last said that the episode which began at {@code anomalyStartedAt} went on
      */
-    public record Request(String vm, @Nullable String instance, Instant start, Instant end) {}
+    public record Said(long acceptedAt, long forgottenAt, long anomalyStartedAt, long anomalousAt) {}
 
-    private final VmDefinition definition;
+    private final PastVm vm;
+    private final String uuid;
     private final ScrapePages pages;
     private final HostFollower hosts;
     private final double leastStepSeconds;
     private final Set<DomainScrape.Key> movedCounters = new HashSet<>();
-    private DomainScrape.@Nullable Target target;
+    private @Nullable DomainScrape latest;
+    private boolean wasOff;
     private double cpuSeconds;
-    private VmInfo info = new VmInfo(0, 0, 0, Unknown.VALUE, Unknown.VALUE, (int) Unknown.VALUE);
+    private long throttledNanos = Unknown.VALUE;
+    private Said said = new Said(0, 0, 0, 0);
     private @Nullable VmReading given;
 
-    /** Like the daemon, it reads the VM once per {@code sampleInterval}, and whenever its state changes. */
-    public VmHistory(PrometheusClient client, Request request, Duration sampleInterval) throws QueryException {
-        String onInstance =
-                request.instance() == null ? "" : ",instance=" + PrometheusClient.quoted(request.instance());
-        definition = find(client, request, onInstance);
-        pages = new ScrapePages(
-                client,
-                "domain=" + PrometheusClient.quoted(definition.name()) + onInstance,
-                request.start(),
-                request.end());
-        hosts = new HostFollower(definition.name());
-        leastStepSeconds = LEAST_INTERVAL_RATIO * sampleInterval.toMillis() / 1e3;
+    /** A model from before this history may have watched the VM on another host. */
+    private VmInfo info = new VmInfo(0, VmInfo.MIGRATED, 0, Unknown.VALUE, Unknown.VALUE, (int) Unknown.VALUE);
+
+    public VmHistory(PrometheusClient client, PastVm vm, Span span) {
+        this.vm = vm;
+        uuid = vm.definition().uuid().toString();
+        pages = new ScrapePages(client, vm.matchers(), span);
+        hosts = new HostFollower(vm.definition().name());
+        leastStepSeconds = LEAST_INTERVAL_RATIO * span.sampleInterval().toMillis() / 1e3;
     }
 
-    /** Null at the end. */
+    /**
+     * Like the daemon, it reads the VM once per sample interval, and whenever its state changes. It leaves out the scrapes of a
+     * VM that is shut off, as one is on the host that it has just migrated from. Null at the end.
+     */
     public @Nullable Readings next() throws QueryException {
         for (DomainScrape scrape = pages.next(); scrape != null; scrape = pages.next()) {
-            VmReading reading = hosts.follows(scrape) ? read(scrape) : null;
+            if ((vm.byUuid() && !scrape.uuid().equalsIgnoreCase(uuid)) || !hosts.follows(scrape)) {
+                continue;
+            }
+            listen(scrape);
+            VmReading reading = scrape.state() == VmInfo.SHUT_OFF ? null : read(scrape);
+            wasOff = reading == null;
             if (reading != null && isNews(reading)) {
                 given = reading;
-                return new Readings(
-                        ScrapedReading.moment(scrape.epochMillis()),
-                        true,
-                        List.of(reading),
-                        List.of(),
-                        null,
-                        null,
-                        null,
-                        List.of());
+                return Readings.ofVms(Moment.past(scrape.epochMillis()), List.of(reading));
             }
         }
         return null;
@@ -86,12 +74,32 @@ public final class VmHistory {
         return pages.doneRatio();
     }
 
+    public Said said() {
+        return said;
+    }
+
+    /** The scrape target of the latest reading. */
+    public String instance() {
+        return latest == null ? "" : latest.target().instance();
+    }
+
+    private void listen(DomainScrape scrape) {
+        // Math.round takes a series that is absent for 0.
+        ToLongFunction<ExporterMetric> millis = metric -> Math.round(1e3 * scrape.value(metric, ""));
+        long startedAt = millis.applyAsLong(ExporterMetric.ANOMALY_STARTED_AT);
+        said = new Said(
+                Math.max(said.acceptedAt(), millis.applyAsLong(ExporterMetric.ACCEPTED_AT)),
+                Math.max(said.forgottenAt(), millis.applyAsLong(ExporterMetric.FORGOTTEN_AT)),
+                startedAt > 0 ? startedAt : said.anomalyStartedAt(),
+                startedAt > 0 ? scrape.epochMillis() : said.anomalousAt());
+    }
+
     /** Counters from another host, and CPU time that falls, are those of another QEMU process. */
     private VmReading read(DomainScrape scrape) {
-        boolean moved = target != null && !scrape.target().equals(target);
+        DomainScrape before = latest;
+        boolean moved = before != null && !scrape.target().equals(before.target());
         double cpu = scrape.value(ExporterMetric.CPU_SECONDS, "");
-        boolean restarted = !moved && cpu > 0 && cpu < cpuSeconds;
-        if (moved || restarted) {
+        if (moved || (before != null && wasOff) || (cpu > 0 && cpu < cpuSeconds)) {
             movedCounters.clear();
             cpuSeconds = 0;
             info = new VmInfo(
@@ -102,11 +110,19 @@ public final class VmHistory {
                     info.memoryBytes(),
                     info.vcpus());
         }
-        target = scrape.target();
+        latest = scrape;
         cpuSeconds = cpu > 0 ? cpu : cpuSeconds;
         scrape.dropFalseZeros(movedCounters);
         info = ScrapedReading.info(scrape, info);
-        return ScrapedReading.of(scrape, definition, info);
+        double throttled = scrape.value(ExporterMetric.THROTTLED_RATIO, "");
+        if (before != null && throttled >= 0) {
+            throttledNanos = Math.max(0, throttledNanos)
+                    + Math.round(1e6
+                            * throttled
+                            * Math.max(1, info.vcpus())
+                            * (scrape.epochMillis() - before.epochMillis()));
+        }
+        return ScrapedReading.of(scrape, vm.definition(), info, throttledNanos);
     }
 
     private boolean isNews(VmReading reading) {
@@ -120,46 +136,5 @@ public final class VmHistory {
                                 .secondsSince(
                                         Objects.requireNonNull(before.qemu()).at())
                         >= leastStepSeconds;
-    }
-
-    /** Without a series that names it, the VM is taken to be called as asked, and gets a UUID made from that name. */
-    private static VmDefinition find(PrometheusClient client, Request request, String onInstance)
-            throws QueryException {
-        long seconds = Duration.between(request.start(), request.end()).toSeconds() + 1;
-        String query = Stream.of("domain", "instance_name", "instance_id")
-                .map(label -> "last_over_time(" + ExporterMetric.IDENTITY.seriesName() + "{" + label + "="
-                        + PrometheusClient.quoted(request.vm()) + onInstance + "}[" + seconds + "s])")
-                .collect(Collectors.joining(" or "));
-        NavigableMap<String, Series> byDomain = new TreeMap<>();
-        try {
-            client.query(query, request.end()).forEach(series -> byDomain.put(series.label("domain"), series));
-        } catch (QueryException refused) {
-            if (!refused.tooLarge()) {
-                throw refused;
-            }
-        }
-        if (byDomain.size() > 1 && !byDomain.containsKey(request.vm())) {
-            throw new BadInputException(byDomain.size() + " VMs are called \"" + request.vm() + "\" in Nova, such as "
-                    + byDomain.firstKey() + " and " + byDomain.lastKey() + "; give --domain one of those names");
-        }
-        String domain = byDomain.size() == 1 ? byDomain.firstKey() : request.vm();
-        Map<String, String> labels =
-                byDomain.containsKey(domain) ? byDomain.get(domain).labels() : Map.of();
-        String id = labels.getOrDefault("instance_id", "");
-        return new VmDefinition(
-                id.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")
-                        ? UUID.fromString(id)
-                        : UUID.nameUUIDFromBytes(domain.getBytes(UTF_8)),
-                domain,
-                "",
-                "",
-                "",
-                new VmDefinition.Nova(labels.getOrDefault("instance_name", ""), "", "", "", "", ""),
-                0,
-                Map.of(),
-                0,
-                List.of(),
-                List.of(),
-                List.of());
     }
 }

@@ -1,6 +1,5 @@
 package io.virtdrift.source.live;
 
-import io.virtdrift.client.Endpoint;
 import io.virtdrift.client.PrometheusClient;
 import io.virtdrift.client.QueryException;
 import io.virtdrift.client.Series;
@@ -10,6 +9,7 @@ import io.virtdrift.reading.Moment;
 import io.virtdrift.support.Threads;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,17 +24,14 @@ public final class FleetPoller implements AutoCloseable {
     private static final String SLOWED = "fleet:virtdrift_slowed_nodes:ratio";
 
     /** Prometheus goes on serving a series for five minutes after its rule has stopped, so its age is checked. */
-    private static final String FIGURES_QUERY = "{__name__=~\"" + String.join("|", NODES, AVAILABLE, LOAD, SLOWED)
-            + "\"} and on () (time() - timestamp(" + AVAILABLE + ") < 150)";
+    private static final String FIGURES_QUERY = "{%1$s__name__=~\"" + String.join("|", NODES, AVAILABLE, LOAD, SLOWED)
+            + "\"} and on () (time() - timestamp(" + AVAILABLE + "{%1$s}) < 150)";
 
     private static final long SHORTEST_PAUSE_MILLIS = 5_000;
     private static final long LONGEST_PAUSE_MILLIS = 60_000;
 
     /** Every agent polls, so each waits longer in a large fleet: together they poll about 100 times a second. */
     private static final long PAUSE_MILLIS_PER_NODE = 10;
-
-    /** The daemon has little memory, and needs only a few sums. */
-    private static final int MOST_ANSWER_MIB = 2;
 
     private final PrometheusClient client;
     private final Supplier<Moment> clock;
@@ -46,13 +43,14 @@ public final class FleetPoller implements AutoCloseable {
     private volatile @Nullable FleetReading latest;
     private volatile @Nullable Moment succeededAt;
 
-    private FleetPoller(Endpoint prometheus, @Nullable String arrivalsQuery, Supplier<Moment> clock) {
-        client = new PrometheusClient(prometheus, MOST_ANSWER_MIB);
+    private FleetPoller(PrometheusClient prometheus, @Nullable String arrivalsQuery, Supplier<Moment> clock) {
+        client = prometheus;
         this.clock = clock;
         this.arrivalsQuery = arrivalsQuery;
     }
 
-    public static FleetPoller start(Endpoint prometheus, @Nullable String arrivalsQuery, Supplier<Moment> clock) {
+    public static FleetPoller start(
+            PrometheusClient prometheus, @Nullable String arrivalsQuery, Supplier<Moment> clock) {
         FleetPoller poller = new FleetPoller(prometheus, arrivalsQuery, clock);
         poller.thread.start();
         return poller;
@@ -88,7 +86,7 @@ public final class FleetPoller implements AutoCloseable {
 
     private FleetReading poll() {
         List<Series> found = figures.read(
-                FIGURES_QUERY,
+                FIGURES_QUERY.formatted(client.scope()),
                 "Prometheus has no recent ones; check that it scrapes the agents and loads fleet.rules.yml");
         double arrivalsPerSecond = arrivalsQuery == null
                 ? Double.NaN
@@ -108,6 +106,18 @@ public final class FleetPoller implements AutoCloseable {
                 valueOf(found, LOAD),
                 valueOf(found, SLOWED),
                 arrivalsPerSecond);
+    }
+
+    /** Figures that differ in more than their replica are those of several fleets, and the first is as likely as not another's. */
+    private static boolean areOfOneFleet(List<Series> found) {
+        return found.stream()
+                        .map(series -> series.labels().entrySet().stream()
+                                .filter(label -> !label.getKey().equals("__name__")
+                                        && !label.getKey().contains("replica"))
+                                .collect(Collectors.toSet()))
+                        .distinct()
+                        .count()
+                <= 1;
     }
 
     /** Replicas of Prometheus behind one address each give the figure, and any of them will do. */
@@ -142,6 +152,9 @@ public final class FleetPoller implements AutoCloseable {
             }
             if (found.isEmpty()) {
                 return lost(whenEmpty);
+            }
+            if (this == figures && !areOfOneFleet(found)) {
+                return lost("Prometheus has those of several fleets; choose this one with prometheus.selector");
             }
             if (failing) {
                 LOG.info("The {} come from Prometheus now.", name);

@@ -163,8 +163,8 @@ function suspects({ suspects }) {
   return element("section.card.wide", element("h3", "Who may be taking its CPU"), table(headings, rows));
 }
 
-function map({ map, history, model }) {
-  const learned = `Learned from ${counted(model.samples, "sample")}.`;
+function map({ map, history, model, origin }) {
+  const learned = `Learned from ${counted(model.samples, "sample")}.${origin ? ` The model has ${origin.text}.` : ""}`;
   if (map.side === 0) return card("Map of its states", element("p.muted", "There is no map yet."));
   const legend = "Each cell is a state, and a stronger colour is a more usual one. The path of recent samples ends at the large dot.";
   return card("Map of its states", mapPicture(map, history), element("p.note", `${legend} ${learned}`));

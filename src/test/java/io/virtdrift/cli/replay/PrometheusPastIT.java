@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.virtdrift.advice.HintAdvisor;
 import io.virtdrift.backtest.PrometheusReplay;
+import io.virtdrift.backtest.Timeframe;
 import io.virtdrift.client.Endpoint;
 import io.virtdrift.detect.Method;
 import io.virtdrift.detect.Scorer;
@@ -17,6 +18,7 @@ import io.virtdrift.reading.CpuReading;
 import io.virtdrift.reading.MemoryReading;
 import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.QemuReading;
+import io.virtdrift.reading.Readings;
 import io.virtdrift.reading.Silence;
 import io.virtdrift.reading.VmInfo;
 import io.virtdrift.reading.VmReading;
@@ -24,7 +26,6 @@ import io.virtdrift.report.Episode;
 import io.virtdrift.sample.Feature;
 import io.virtdrift.sample.Sample;
 import io.virtdrift.source.demo.SimulatedHost;
-import io.virtdrift.source.history.VmHistory;
 import io.virtdrift.state.WeightsFile;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.testing.Backfill;
@@ -77,7 +78,7 @@ class PrometheusPastIT {
         database = readings(0, 1);
         List<VmReading> web = readings(2, 1);
         List<VmReading> otherWeb = readings(2, 2);
-        Backfill past = new Backfill();
+        Backfill past = new Backfill(dir);
         database.forEach(vm -> past.scrape("a", ODD_NAME, vm, VmInfo.RUNNING, false));
         for (int scrape = 0; scrape < FEW; scrape++) {
             VmReading vm = web.get(scrape);
@@ -111,7 +112,7 @@ class PrometheusPastIT {
                         false);
             }
         }
-        past.loadInto(dir);
+        past.load();
         prometheus = PrometheusServer.start(dir, "{}", "--query.max-samples=5000");
     }
 
@@ -168,8 +169,8 @@ class PrometheusPastIT {
     private static void replay(String vm, String instance, Machine.Listener listener) {
         new PrometheusReplay(
                         Endpoint.plain(URI.create(prometheus.url()), Duration.ofSeconds(60)),
-                        new VmHistory.Request(vm, instance, start, Instant.now()),
-                        INTERVAL)
+                        new PrometheusReplay.Request(
+                                vm, instance, new Timeframe(start, Instant.now(), Duration.ZERO, INTERVAL), List.of()))
                 .run(new Policy(Method.VIRTDRIFT, Duration.ofSeconds(60), Duration.ofDays(30)), listener, done -> true);
     }
 
@@ -229,7 +230,7 @@ class PrometheusPastIT {
                 new HintAdvisor(WeightsFile.load(null), 1, 1),
                 Memory.NONE,
                 live);
-        database.forEach(vm -> daemon.step(Engines.readings(vm.cpu().at(), List.of(vm)), Engines.AGENT));
+        database.forEach(vm -> daemon.step(Readings.ofVms(vm.cpu().at(), List.of(vm)), Engines.AGENT));
         Heard replayed = new Heard();
         replay(ODD_NAME, null, replayed);
 

@@ -49,7 +49,8 @@ final class SecuredPrometheusIT {
                     null,
                     authority.authorityFile(),
                     client.certificate(),
-                    client.key()));
+                    client.key(),
+                    Endpoint.Scope.ALL));
             await().atMost(Duration.ofSeconds(60))
                     .ignoreException(QueryException.class)
                     .until(() -> trusted.query("vector(7)").get(0).value() == 7);

@@ -5,6 +5,7 @@ import io.virtdrift.reading.VmDefinition;
 import io.virtdrift.report.Condition;
 import io.virtdrift.report.HostReport;
 import io.virtdrift.report.Marks;
+import io.virtdrift.report.Origin;
 import io.virtdrift.report.Report;
 import io.virtdrift.serve.Served;
 import io.virtdrift.testing.Http;
@@ -34,6 +35,7 @@ final class Pages {
                                     new JobReading.Progress(407, 408, 409));
                             vm.burst = Reports.BURSTING;
                             vm.weightRatio = 0.75;
+                            vm.origin = new Origin(90_000, 86_400, Origin.Stage.LEARNING, 0.25, "");
                             vm.marks = new Marks(null, 1_749_000_000_000L, 1_748_000_000_000L);
                             vm.suspectRatio = 0.125;
                         }),

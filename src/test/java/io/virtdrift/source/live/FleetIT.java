@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.virtdrift.client.Endpoint;
+import io.virtdrift.client.PrometheusClient;
 import io.virtdrift.reading.FleetReading;
 import io.virtdrift.support.Clocks;
 import io.virtdrift.testing.Child;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -112,7 +114,7 @@ final class FleetIT {
                 + host("stale:9177", 200, 0.1);
         try (PrometheusServer prometheus = holding(samples);
                 FleetPoller poller = FleetPoller.start(
-                        Endpoint.plain(URI.create(prometheus.url()), Duration.ofSeconds(30)),
+                        new PrometheusClient(Endpoint.plain(URI.create(prometheus.url()), Duration.ofSeconds(30))),
                         "no_such_metric",
                         Clocks::now)) {
             assertThat(prometheus.value("fleet:virtdrift_nodes:count")).isEqualTo(9);
@@ -120,6 +122,36 @@ final class FleetIT {
             assertThat(List.of(reading.nodes(), reading.available(), reading.arrivalsPerSecond()))
                     .containsOnly(Double.NaN);
             assertFails(Cli.run("pick", "--prometheus.url=" + prometheus.url()), "no recent figures");
+        }
+    }
+
+    @Test
+    void ofSeveralRegionsFiguresOnlyThoseThatTheSelectorChoosesAreUsed() throws IOException {
+        String samples = samples(
+                5,
+                "fleet:virtdrift_nodes:count{region=\"ap\"} 9",
+                "fleet:virtdrift_nodes:count{region=\"eu\"} 20",
+                "fleet:virtdrift_available_nodes:count{region=\"ap\"} 7",
+                "fleet:virtdrift_available_nodes:count{region=\"eu\"} 18");
+        try (PrometheusServer prometheus = holding(samples)) {
+            for (Map.Entry<String, Double> nodes :
+                    Map.of("", Double.NaN, "region=\"eu\",", 20.0).entrySet()) {
+                Endpoint region = new Endpoint(
+                        URI.create(prometheus.url()),
+                        Duration.ofSeconds(30),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        new Endpoint.Scope("", "", nodes.getKey()));
+                try (FleetPoller poller = FleetPoller.start(new PrometheusClient(region), null, Clocks::now)) {
+                    assertThat(List.of(soon().until(poller::latest, Objects::nonNull)
+                                    .nodes()))
+                            .containsExactly(nodes.getValue());
+                }
+            }
         }
     }
 
@@ -134,7 +166,7 @@ final class FleetIT {
                 .append(samples(5, "virtdrift_hint_host_weight_ratio{instance=\"overrun:9177\"} 0.3"));
         try (PrometheusServer prometheus = holding(samples.toString());
                 FleetPoller poller = FleetPoller.start(
-                        Endpoint.plain(URI.create(prometheus.url()), Duration.ofSeconds(30)),
+                        new PrometheusClient(Endpoint.plain(URI.create(prometheus.url()), Duration.ofSeconds(30))),
                         "not ( valid",
                         Clocks::now)) {
             String url = "--prometheus.url=" + prometheus.url();

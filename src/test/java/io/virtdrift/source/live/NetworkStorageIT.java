@@ -3,11 +3,18 @@ package io.virtdrift.source.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.virtdrift.report.Episode;
+import io.virtdrift.serve.api.EpisodeList;
+import io.virtdrift.serve.api.EpisodeView;
+import io.virtdrift.support.Json;
 import io.virtdrift.testing.Child;
+import io.virtdrift.testing.Cli;
 import io.virtdrift.testing.DaemonProcess;
 import io.virtdrift.testing.Guest;
+import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Lab;
 import io.virtdrift.testing.NbdServer;
+import io.virtdrift.testing.PrometheusServer;
 import io.virtdrift.testing.Scrape;
 import io.virtdrift.testing.ServedFolder;
 import java.nio.file.Path;
@@ -46,6 +53,12 @@ final class NetworkStorageIT {
         daemon.awaitValue(samples -> samples > 0, "virtdrift_model_samples_total", "domain", vm);
         double before = daemon.scrape().of(vm, "virtdrift_model_samples_total");
         daemon.awaitValue(samples -> samples >= before + more, "virtdrift_model_samples_total", "domain", vm);
+    }
+
+    private static List<EpisodeView> episodes(DaemonProcess daemon) {
+        return Json.GSON
+                .fromJson(Http.get(daemon.url("/api/v1/episodes?vm=mover")).body(), EpisodeList.class)
+                .episodes();
     }
 
     @Test
@@ -107,15 +120,39 @@ final class NetworkStorageIT {
     }
 
     @Test
-    void aGuestWithANetworkDiskIsScoredThroughALiveMigration() {
+    void aGuestWithASlowNetworkDiskKeepsItsEpisodeThroughALiveMigration() {
         try (NbdServer nbd = NbdServer.start(lab);
                 Child second = lab.startSecondHost()) {
             Guest guest = lab.launch("mover", "", Lab.adding(nbd.diskXml("vdb")));
             guest.awaitBoot();
             guest.start(WRITE);
-            try (DaemonProcess source = DaemonProcess.run(state.resolve("source"), FAST);
-                    DaemonProcess destination = DaemonProcess.runBeside(second, state.resolve("destination"), FAST)) {
-                source.awaitValue(score -> score >= 0, "virtdrift_anomaly_score");
+            int destinationPort = Http.freePort();
+            try (DaemonProcess source = DaemonProcess.run(
+                            state.resolve("source"),
+                            "--sample.interval=1s",
+                            "--detector.warm-up=9s",
+                            "--libvirt.timeout=2s");
+                    PrometheusServer prometheus = PrometheusServer.scraping(
+                            state.resolve("prometheus"), List.of(source.port(), destinationPort));
+                    DaemonProcess destination = DaemonProcess.runBeside(
+                            second,
+                            destinationPort,
+                            state.resolve("destination"),
+                            "--sample.interval=1s",
+                            "--detector.warm-up=9s",
+                            "--libvirt.timeout=2s",
+                            "--prometheus.url=" + prometheus.url())) {
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() ->
+                                prometheus.value("count_over_time(virtdrift_last_sample_timestamp_seconds[5m])") >= 15);
+                // It ends with the server.
+                Child.start(
+                        "sh",
+                        "-c",
+                        "while kill -STOP $0; do sleep 0.3; kill -CONT $0; sleep 0.01; done",
+                        nbd.child().pid());
+                source.awaitValue(
+                        one -> one == 1, "virtdrift_condition_info", "kind", "slowed", "severity", "critical");
                 try (Child migration = lab.migrateSlowly(guest)) {
                     destination.awaitValue(one -> one == 1, "virtdrift_domain_state_info", "watch", "migrating");
                     await().during(Duration.ofSeconds(6))
@@ -135,15 +172,36 @@ final class NetworkStorageIT {
                             .as(migration::output)
                             .isZero();
                 }
-                destination.awaitValue(score -> score >= 0, "virtdrift_anomaly_score");
+                destination.awaitValue(seconds -> seconds > 15, "virtdrift_model_history_seconds");
+                destination.awaitValue(
+                        one -> one == 1, "virtdrift_condition_info", "kind", "slowed", "severity", "critical");
+                assertThat(episodes(destination)).singleElement().satisfies(episode -> {
+                    assertThat(episode.id()).isEqualTo(episodes(source).get(0).id());
+                    assertThat(episode.outcome()).isEqualTo(Episode.Outcome.ONGOING);
+                    assertThat(episode.causes().get(0).usual())
+                            .isLessThan(episode.causes().get(0).observed() / 3);
+                });
+                assertThat(Cli.run("status", "mover", "--url=" + destination.url(""))
+                                .out())
+                        .containsPattern("Its model has learned from .* in Prometheus");
+                assertThat(Cli.run("explain", "mover", "--url=" + destination.url(""))
+                                .out())
+                        .contains("from its host's journal", "slowed. At its worst: disk latency");
+                assertThat(Cli.run(
+                                        "explain",
+                                        "mover",
+                                        "--sample.interval=1s",
+                                        "--detector.warm-up=9s",
+                                        "--prometheus.url=" + prometheus.url())
+                                .out())
+                        .contains("Slowed: disk latency", "Of the 0 other VMs on nbd", "it moved from");
                 destination.awaitValue(
                         writes -> writes > 5,
                         "libvirt_domain_block_stats_write_requests_total",
                         "target_device",
                         "vdb");
                 assertThat(source.scrape().find("virtdrift_domain_state_info")).isEmpty();
-                assertThat(source.log() + destination.log())
-                        .doesNotContain("does not answer", "is slow", "\"mover\" is anomalous");
+                assertThat(source.log() + destination.log()).doesNotContain("does not answer", "is slow");
                 assertThat(second.output())
                         .doesNotContain("cannot acquire state change lock", "only on the source host");
             } finally {
