@@ -2,6 +2,7 @@ package io.virtdrift.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.virtdrift.client.QueryException.Kind;
 import io.virtdrift.sample.Unit;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.Text;
@@ -105,7 +106,7 @@ public final class PrometheusClient {
         } catch (IOException failure) {
             throw explain(failure);
         } catch (BadInputException secretGone) {
-            throw new QueryException(String.valueOf(secretGone.getMessage()), false);
+            throw new QueryException(String.valueOf(secretGone.getMessage()), Kind.OTHER);
         } finally {
             inFlight.unlock();
         }
@@ -127,19 +128,15 @@ public final class PrometheusClient {
         int status = outcome.status();
         Answer answer = outcome.answer();
         if (outcome.lacksTenant()) {
-            throw failure("asks for a tenant (no org id); set prometheus.tenant", false);
+            throw failure("asks for a tenant (no org id); set prometheus.tenant");
         }
         if (status == HttpURLConnection.HTTP_UNAUTHORIZED || status == HttpURLConnection.HTTP_FORBIDDEN) {
-            throw failure(
-                    "refused access (HTTP " + status
-                            + "); check prometheus.username and prometheus.password-file, or prometheus.bearer-token-file",
-                    false);
+            throw failure("refused access (HTTP " + status
+                    + "); check prometheus.username and prometheus.password-file, or prometheus.bearer-token-file");
         }
         if (status / 100 == 3) {
-            throw failure(
-                    "redirects to " + brief(outcome.location().replaceFirst("(/api/v1/|\\?).*", ""))
-                            + ", and redirects are not followed; set prometheus.url to the final address",
-                    false);
+            throw failure("redirects to " + brief(outcome.location().replaceFirst("(/api/v1/|\\?).*", ""))
+                    + ", and redirects are not followed; set prometheus.url to the final address");
         }
         if (answer.succeeded()) {
             checkWhole(answer);
@@ -148,12 +145,10 @@ public final class PrometheusClient {
         if (!answer.error().isEmpty()) {
             throw failure(
                     "refused the query (" + brief(answer.error()) + "); check the query and the server's limits",
-                    TOO_LARGE.matcher(answer.error()).find());
+                    TOO_LARGE.matcher(answer.error()).find() ? Kind.TOO_LARGE : Kind.OTHER);
         }
-        throw failure(
-                "answered HTTP " + status
-                        + " with no query result; check that it is ready, and that prometheus.url is its base address",
-                false);
+        throw failure("answered HTTP " + status
+                + " with no query result; check that it is ready, and that prometheus.url is its base address");
     }
 
     private void checkWhole(Answer answer) throws QueryException {
@@ -163,8 +158,7 @@ public final class PrometheusClient {
         if (answer.isPartial() || !losses.isEmpty()) {
             throw failure(
                     "gave a partial answer" + (losses.isEmpty() ? "" : " (" + brief(String.join("; ", losses)) + ")")
-                            + "; check that all of its stores are up",
-                    false);
+                            + "; check that all of its stores are up");
         }
         for (String remark : answer.warnings()) {
             if (remarks.size() < MOST_REMARKS && remarks.add(remark)) {
@@ -179,28 +173,30 @@ public final class PrometheusClient {
             return failure(
                     "sent more than the limit of " + mostMib
                             + " MiB, or too many series; use a query that selects fewer series",
-                    true);
+                    Kind.TOO_LARGE);
         }
         if (cause instanceof SocketTimeoutException) {
             return failure(
                     "did not answer within "
                             + Unit.SECONDS.format(endpoint.timeout().toMillis() / 1e3)
                             + "; check its load, or raise prometheus.timeout",
-                    false);
+                    Kind.TIMED_OUT);
         }
         if (cause instanceof SSLException) {
-            return failure(
-                    "failed the TLS handshake (" + brief(String.valueOf(cause.getMessage()))
-                            + "); check prometheus.ca-file and prometheus.cert-file",
-                    false);
+            return failure("failed the TLS handshake (" + brief(String.valueOf(cause.getMessage()))
+                    + "); check prometheus.ca-file and prometheus.cert-file");
         }
         String reason =
                 cause instanceof UnknownHostException ? "unknown host" : brief(String.valueOf(cause.getMessage()));
-        return failure("cannot be reached (" + reason + "); check prometheus.url, and that it is running", false);
+        return failure("cannot be reached (" + reason + "); check prometheus.url, and that it is running");
     }
 
-    private QueryException failure(String what, boolean tooLarge) {
-        return new QueryException("Prometheus at " + endpoint.url() + " " + what, tooLarge);
+    private QueryException failure(String what) {
+        return failure(what, Kind.OTHER);
+    }
+
+    private QueryException failure(String what, Kind kind) {
+        return new QueryException("Prometheus at " + endpoint.url() + " " + what, kind);
     }
 
     private static String brief(String remoteText) {

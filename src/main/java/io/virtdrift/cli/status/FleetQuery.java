@@ -24,7 +24,7 @@ public final class FleetQuery {
                     + " unless on (job, instance, domain) domain:virtdrift_crash_outlived:info{%1$s}";
     private static final String AGENTS = "max by (job, instance) (virtdrift_libvirt_up{%1$s})";
     private static final String DOWN =
-            "up{%1$s} == 0 and on (job, instance) (up{job=\"virtdrift\"} or last_over_time(virtdrift_build_info[1h]) or instance:virtdrift_agent:up)";
+            "up{%1$s} == 0 and on (job, instance) (up{%1$sjob=\"virtdrift\"} or last_over_time(virtdrift_build_info{%1$s}[1h]) or instance:virtdrift_agent:up{%1$s})";
     private static final String STALLED =
             "timestamp(virtdrift_last_tick_timestamp_seconds{%1$s}) - virtdrift_last_tick_timestamp_seconds{%1$s} > 120";
 

@@ -59,7 +59,9 @@ final class ScrapePages {
                     fetchFine();
                 }
             } catch (QueryException refused) {
-                if (!refused.tooLarge() || pageMillis <= SHORTEST_PAGE_MILLIS) {
+                boolean lessMayDo = (refused.tooLarge() && pageMillis > SHORTEST_PAGE_MILLIS)
+                        || (refused.timedOut() && pageMillis > HOUR_MILLIS);
+                if (!lessMayDo) {
                     throw refused;
                 }
                 pageMillis /= 2;

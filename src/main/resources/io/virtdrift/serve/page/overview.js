@@ -36,6 +36,7 @@ function vmsTile({ vms, libvirt_up }, troubled) {
     [count("scored"), "scored"],
     [count("warming_up"), "warming up"],
     [count("paused", "migrating", "unobservable"), "not scored"],
+    [count("ignored"), "ignored"],
     [count("inactive"), "inactive"],
   ]
     .filter(([number], index) => number > 0 || index === 0)
