@@ -23,6 +23,10 @@ public record Identity(UUID uuid, String name, String displayName) {
 
     /** Such as "instance-0000002a (shop-db)". */
     public String describe() {
+        return describe(name, displayName);
+    }
+
+    public static String describe(String name, String displayName) {
         return displayName.equals(name) ? name : name + " (" + displayName + ")";
     }
 

@@ -89,21 +89,26 @@ public record Settings(
                 logLevel(get.apply(Key.LOG_LEVEL)));
     }
 
-    public Settings withFleet(Fleet other) {
+    public Settings with(Fleet otherFleet, Path otherSocket) {
         return new Settings(
                 libvirt,
                 web,
                 state,
-                controlSocket,
+                otherSocket,
                 rules,
                 sampleInterval,
                 warmUp,
                 history,
                 prometheus,
-                other,
+                otherFleet,
                 weightsFile,
                 haproxyAddress,
                 logLevel);
+    }
+
+    /** Beside the daemon's, so that a demo never takes that one's place. */
+    public Path demoSocket() {
+        return controlSocket.resolveSibling("demo.sock");
     }
 
     public Settings withRules(List<VmRule> other) {

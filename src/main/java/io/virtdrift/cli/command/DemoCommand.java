@@ -67,7 +67,9 @@ public final class DemoCommand implements Callable<Integer> {
     private Settings settings() {
         Settings given = options.load(options.file().filter(file -> wasGiven("--config")));
         boolean fleetGiven = given.fleet().nodes() > 1 || given.prometheus() != null || wasGiven("--fleet.nodes");
-        return fleetGiven ? given : given.withFleet(FLEET);
+        return given.with(
+                fleetGiven ? given.fleet() : FLEET,
+                wasGiven("--control.socket") ? given.controlSocket() : given.demoSocket());
     }
 
     private boolean wasGiven(String flag) {

@@ -2,9 +2,11 @@ package io.virtdrift.cli.command;
 
 import io.virtdrift.control.ControlClient;
 import io.virtdrift.control.Order;
+import io.virtdrift.settings.Settings;
 import io.virtdrift.settings.SettingsOptions;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.Text;
+import java.nio.file.Files;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -34,7 +36,10 @@ public final class OrderCommand implements Runnable {
 
     @Override
     public void run() {
-        Order.Reply reply = ControlClient.send(options.load().controlSocket(), new Order(action, vm));
+        Settings settings = options.load();
+        boolean onlyDemoRuns = Files.notExists(settings.controlSocket()) && Files.exists(settings.demoSocket());
+        Order.Reply reply = ControlClient.send(
+                onlyDemoRuns ? settings.demoSocket() : settings.controlSocket(), new Order(action, vm));
         if (!reply.done()) {
             throw new BadInputException(reply.text());
         }

@@ -59,7 +59,7 @@ public final class FromJournal {
             episode.suspects().stream()
                     .limit(1)
                     .forEach(suspect -> lines.add("Its CPU was most likely taken by "
-                            + new Identity(suspect.uuid(), suspect.name(), suspect.displayName()).describe() + "."));
+                            + Identity.describe(suspect.name(), suspect.displayName()) + "."));
             if (covers(episode, seconds) && isOfSlowDisk(episode)) {
                 long others = episodes(daemon, "since=" + seconds + "&until=" + seconds).stream()
                         .filter(other -> isOfSlowDisk(other)

@@ -101,7 +101,7 @@ public final class FleetText {
                 heard.stream()
                         .limit(most)
                         .map(vm -> List.of(
-                                new Identity(vm.uuid(), vm.name(), vm.displayName()).describe(),
+                                Identity.describe(vm.name(), vm.displayName()),
                                 vm.project(),
                                 count(vm.notifications()),
                                 count(vm.pages()),

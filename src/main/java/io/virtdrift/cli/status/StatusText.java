@@ -1,6 +1,7 @@
 package io.virtdrift.cli.status;
 
 import io.virtdrift.cli.terminal.TextTable;
+import io.virtdrift.report.Identity;
 import io.virtdrift.sample.Unit;
 import io.virtdrift.serve.api.ConditionView;
 import io.virtdrift.serve.api.Detail;
@@ -38,7 +39,7 @@ public final class StatusText {
                 out,
                 vm -> new String[] {
                     vm.severity().label(),
-                    name(vm.name(), vm.displayName()),
+                    Identity.describe(vm.name(), vm.displayName()),
                     vm.conditions().get(0).title(),
                     seconds(overview.time() - vm.conditions().get(0).since()),
                     score(vm),
@@ -73,7 +74,7 @@ public final class StatusText {
                 out,
                 vm -> new String[] {
                     vm.severity().label(),
-                    name(vm.name(), vm.displayName()),
+                    Identity.describe(vm.name(), vm.displayName()),
                     vm.project().isEmpty() ? NONE : vm.project(),
                     vm.instance(),
                     vm.title(),
@@ -84,7 +85,7 @@ public final class StatusText {
     /** The three parts of {@code /api/v1/vms/NAME}. Ages are by the daemon's clock, which may differ from ours. */
     public static void printVm(VmBrief vm, Detail.OfVm more, Detail detail, PrintWriter out) {
         printSimulated(detail.simulated(), out);
-        out.println(Text.printable(name(vm.name(), vm.displayName()) + ": "
+        out.println(Text.printable(Identity.describe(vm.name(), vm.displayName()) + ": "
                 + vm.severity().label() + ", score " + score(vm) + ", weight " + percent(vm.weightRatio())));
         for (ConditionView condition : vm.conditions()) {
             out.println("  " + Text.printable(sentence(condition))
@@ -100,7 +101,7 @@ public final class StatusText {
         Optional.ofNullable(more.origin())
                 .ifPresent(origin -> out.println(Text.printable("Its model has " + origin.text() + ".")));
         printRows(more.suspects(), new TextTable("SUSPECT", "CPU", "USUALLY", "BLAME"), out, suspect -> new String[] {
-            name(suspect.name(), suspect.displayName()),
+            Identity.describe(suspect.name(), suspect.displayName()),
             percent(suspect.cpuUsageRatio()),
             percent(suspect.usualCpuUsageRatio()),
             percent(suspect.blameRatio())
@@ -133,16 +134,12 @@ public final class StatusText {
         }
     }
 
-    private static String name(String name, String displayName) {
-        return displayName.equals(name) ? name : name + " (" + displayName + ")";
-    }
-
     /** An older daemon names no suspects. */
     private static String blamed(EpisodeView episode) {
         return Stream.ofNullable(episode.suspects())
                 .flatMap(List::stream)
                 .findFirst()
-                .map(suspect -> "; the likeliest cause was " + name(suspect.name(), suspect.displayName()))
+                .map(suspect -> "; the likeliest cause was " + Identity.describe(suspect.name(), suspect.displayName()))
                 .orElse("");
     }
 
