@@ -89,5 +89,5 @@ test('each rank of the recording rule has its words', () => {
   const timeline = DASHBOARDS[0].panels.find(
     (panel) => panel.type === 'state-timeline' && panel.targets[0].expr.includes(TROUBLE_RANK),
   );
-  assert.deepEqual(Object.keys(timeline.fieldConfig.defaults.mappings[0].options), ['0', ...ranks.sort()]);
+  assert.deepEqual(Object.keys(timeline.fieldConfig.defaults.mappings[0].options), ['0', ...ranks.sort((a, b) => a - b)]);
 });
