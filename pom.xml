@@ -465,6 +465,11 @@
                 </data>
                 <data>
                   <type>file</type>
+                  <src>${unpacked}/systemd/virtdrift-agent-check.service</src>
+                  <dst>/usr/lib/systemd/system/virtdrift-agent-check.service</dst>
+                </data>
+                <data>
+                  <type>file</type>
                   <src>${unpacked}/completion/virtdrift.bash</src>
                   <dst>/usr/share/bash-completion/completions/virtdrift</dst>
                 </data>
@@ -565,6 +570,10 @@
                 <entry>
                   <name>/usr/lib/systemd/system/virtdrift.service</name>
                   <file>${unpacked}/systemd/virtdrift.service</file>
+                </entry>
+                <entry>
+                  <name>/usr/lib/systemd/system/virtdrift-agent-check.service</name>
+                  <file>${unpacked}/systemd/virtdrift-agent-check.service</file>
                 </entry>
                 <entry>
                   <name>/usr/share/bash-completion/completions/virtdrift</name>

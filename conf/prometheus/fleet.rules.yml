@@ -32,6 +32,10 @@ groups:
             and on (job, instance) instance:virtdrift_available:bool == 1
           )
 
+      # VMs that start or migrate in, each second. Their bursts decide K.
+      - record: fleet:virtdrift_vm_starts:rate2m
+        expr: sum(rate(virtdrift_vm_starts_total[2m]))
+
       # The share of the available hosts whose VMs get less than 80% of the CPU that they want.
       # The network was trained with that level, so leave it as it is.
       - record: fleet:virtdrift_slowed_nodes:ratio

@@ -9,6 +9,11 @@ const WEIGHT = { ...RATIO, thresholds: levels('red', [0.7, 'orange'], [0.9, 'tex
 const BURSTING_WORDS = words({ 0: ['calm', 'text'], 1: ['burst', 'yellow'] });
 const SOURCE = `virtdrift_hint_source_info{${HOST}}`;
 const lastHour = (counter) => `increase(${counter}{${HOST}}[1h])`;
+const BUSY = 'virtdrift_host_cpu_usage_ratio';
+const LOAD = { ...RATIO, thresholds: levels('text', [0.75, 'orange'], [0.95, 'red']) };
+const MOVE = `virtdrift_hint_move_info{${HOST}}`;
+const memory = (part) => `sum by (${HOST_KEY}) (virtdrift_host_memory_${part}_bytes{${HOST}})`;
+const peak = (range) => `quantile_over_time(0.95, ${BUSY}{${HOST}}[${range}])`;
 const lowestWeightFirst = [{ displayName: 'Weight', desc: false }];
 
 // Each agent works K out for itself. With fleet figures from Prometheus they agree.
@@ -17,7 +22,7 @@ const median = (metric, grouping = '') => `quantile ${grouping}(0.5, ${metric}{$
 export default dashboard({
   name: 'hints',
   title: 'Bursts and hints',
-  description: 'Where packets arrive in bursts, and what virtdrift advises schedulers and load balancers to do.',
+  description: 'Where to place VMs and which hosts to relieve, the weights for load balancers, and bursts of packets.',
   sections: {
     'Can I trust this?': [
       shared.readingAge('Oldest reading', HOST),
@@ -48,8 +53,8 @@ export default dashboard({
         decimals: 0,
       }),
       stat({
-        title: 'Arrivals',
-        description: 'Whether most agents see a burst in the stream that decides which K is in force.',
+        title: 'VM starts',
+        description: 'Whether most agents see a burst of VM starts, in which K widens.',
         expr: `round(avg(virtdrift_hint_bursting{${HOST}}))`,
         mappings: BURSTING_WORDS,
         width: 4,
@@ -107,7 +112,48 @@ export default dashboard({
         empty: 'No VMs',
       }),
     ],
-    'Placement: how many candidates?': [
+    'Moving: which hosts need relief?': [
+      table({
+        title: 'The busiest hosts',
+        description:
+          'The 20 hosts that were busiest in the worst twentieth of this range. For those over 75%, `virtdrift rebalance` says which VMs to move, and where.',
+        rows: `topk(20, ${peak('$__range')})`,
+        key: HOST_KEY,
+        columns: [
+          shared.HOST_COLUMN,
+          { heading: 'Peak', expr: peak('$__range'), ...LOAD },
+          { heading: 'Busy now', expr: `${BUSY}{${HOST}}`, ...LOAD },
+          { heading: 'Weight', expr: `virtdrift_hint_host_weight_ratio{${HOST}}`, ...WEIGHT },
+        ],
+        sortBy: descending('Peak'),
+        empty: 'No agents',
+        width: 12,
+        height: 8,
+      }),
+      table({
+        title: 'VMs that are not free to move',
+        description: 'Up to 100 VMs that something binds to their host, or that a rule keeps apart from others.',
+        rows: `topk(100, ${MOVE})`,
+        key: VM_KEY,
+        columns: [
+          shared.VM_COLUMN,
+          shared.NOVA_COLUMN,
+          shared.HOST_COLUMN,
+          { heading: 'Bound by', label: 'tie', expr: MOVE },
+          { heading: 'Group', label: 'apart', expr: MOVE },
+        ],
+        empty: 'Any VM may move',
+        width: 12,
+        height: 8,
+      }),
+    ],
+    'Placing: where should the next VM go?': [
+      graph({
+        title: 'VM starts',
+        description: 'The VMs that start or migrate in each minute.',
+        lines: { VMs: `60 * sum(${rate('virtdrift_vm_starts_total', HOST)})` },
+        unit: 'none',
+      }),
       graph({
         title: 'Candidates, K',
         description: "The network's K for bursts and for calm, and the one in force: each the median of the agents.",
@@ -121,23 +167,20 @@ export default dashboard({
       }),
       table({
         title: 'Hosts',
-        description: "Each host's weight and availability, and where its agent's inputs come from.",
+        description: 'What `virtdrift pick` ranks the hosts by, the calmest first, and why it leaves one out.',
         rows: SOURCE,
         key: HOST_KEY,
         columns: [
           shared.HOST_COLUMN,
-          { heading: 'Weight', expr: `virtdrift_hint_host_weight_ratio{${HOST}}`, ...WEIGHT },
-          {
-            heading: 'Available',
-            expr: `virtdrift_hint_host_available{${HOST}}`,
-            mappings: words({ 0: ['no', 'orange'], 1: ['yes', 'text'] }),
-          },
+          { heading: 'Busy now', expr: `${BUSY}{${HOST}}`, ...LOAD },
+          { heading: 'Peak of the last day', expr: peak('1d'), ...LOAD },
+          { heading: 'Memory not promised', expr: `${memory('size')} - ${memory('promised')}`, unit: 'bytes' },
+          { heading: 'Left out for', label: 'reason', expr: `virtdrift_hint_host_obstacle_info{${HOST}}` },
           { heading: 'Fleet from', label: 'fleet', expr: SOURCE },
           { heading: 'Arrivals from', label: 'arrivals', expr: SOURCE },
         ],
-        sortBy: lowestWeightFirst,
+        sortBy: [{ displayName: 'Peak of the last day', desc: false }],
         empty: 'No agents',
-        width: 12,
         height: 8,
       }),
     ],

@@ -6,7 +6,7 @@ import { DASHBOARDS } from '../dashboards/index.js';
 import { TROUBLE_RANK } from '../parts/shared.js';
 
 // Grafana prints an unknown unit as a suffix, with no error. These are among its own.
-const UNITS = ['none', 'short', 'string', 's', 'percentunit', 'Bps', 'cps', 'pps', 'iops', 'dateTimeFromNow'];
+const UNITS = ['none', 'short', 'string', 's', 'percentunit', 'bytes', 'Bps', 'cps', 'pps', 'iops', 'dateTimeFromNow'];
 const METRIC = /(?<![\w:])((?:virtdrift|libvirt)_\w+|\w+:\w+:\w+|up)(?![\w:])(\{job=~"\$job",instance=~"\$instance")?/g;
 
 const variablesOf = (dashboard) => new Map(dashboard.templating.list.map((variable) => [variable.name, variable]));
@@ -89,5 +89,8 @@ test('each rank of the recording rule has its words', () => {
   const timeline = DASHBOARDS[0].panels.find(
     (panel) => panel.type === 'state-timeline' && panel.targets[0].expr.includes(TROUBLE_RANK),
   );
-  assert.deepEqual(Object.keys(timeline.fieldConfig.defaults.mappings[0].options), ['0', ...ranks.sort((a, b) => a - b)]);
+  assert.deepEqual(Object.keys(timeline.fieldConfig.defaults.mappings[0].options), [
+    '0',
+    ...ranks.sort((a, b) => a - b),
+  ]);
 });

@@ -4,9 +4,10 @@ package io.virtdrift.advice;
  * The trained networks that give K. Each has two outputs: K/N in a burst, and K/N in calm.
  *
  * @param paper the published 3-3-2 form, which answers when only I, Nt and N are known
- * @param informed also takes the fleet's load and slowed share, which the best K depends on most
+ * @param informed also takes the fleet's load, its slowed share and its rate of VM starts
+ * @param forRequests whether they were trained to dispatch short requests, which makes K far too large for VMs
  */
-public record AllocationNetwork(BpNetwork paper, BpNetwork informed) {
+public record AllocationNetwork(BpNetwork paper, BpNetwork informed, boolean forRequests) {
     public static final int OUTPUTS = 2;
 
     public AllocationNetwork {
@@ -18,12 +19,15 @@ public record AllocationNetwork(BpNetwork paper, BpNetwork informed) {
         return bursting ? 0 : 1;
     }
 
-    /** Both values are within 1..N. */
-    public Candidates candidates(Situation situation) {
-        double[] shares = (situation.informed() ? informed : paper).answer(situation.inputs());
-        return new Candidates(
-                Candidates.ofShare(shares[outputFor(true)], situation.available()),
-                Candidates.ofShare(shares[outputFor(false)], situation.available()));
+    /** K, within 1..N. */
+    public int candidates(Situation situation, boolean bursting) {
+        double[] shares = (situation.informed() ? informed : paper).answer(situation.inputs(bursting));
+        return ofShare(shares[outputFor(bursting)], situation.available());
+    }
+
+    /** The K nearest to a share of the available hosts, and never below 1. */
+    public static int ofShare(double share, int available) {
+        return (int) Math.max(1, Math.min(available, Math.round(share * available)));
     }
 
     private static void requireShape(String name, BpNetwork network, int inputs) {

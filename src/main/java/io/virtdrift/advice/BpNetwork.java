@@ -28,6 +28,16 @@ public final class BpNetwork {
         return new BpNetwork(randomLayer(hidden, inputs, random), randomLayer(outputs, hidden, random));
     }
 
+    /** The same answers from more inputs, of which it ignores the new ones. */
+    public BpNetwork widened(int inputs) {
+        double[][] wider = new double[hidden.length][inputs + 1];
+        for (int neuron = 0; neuron < hidden.length; neuron++) {
+            System.arraycopy(hidden[neuron], 0, wider[neuron], 0, inputs());
+            wider[neuron][inputs] = hidden[neuron][inputs()];
+        }
+        return new BpNetwork(wider, output);
+    }
+
     public int inputs() {
         return hidden[0].length - 1;
     }

@@ -1,10 +1,10 @@
 package io.virtdrift.advice;
 
-import io.virtdrift.detect.burst.BurstDetector;
 import io.virtdrift.detect.burst.BurstState;
+import io.virtdrift.reading.CollectorStatus;
 import io.virtdrift.reading.FleetReading;
-import io.virtdrift.reading.HostMemory;
 import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.Readings;
 import io.virtdrift.report.Hints;
 import io.virtdrift.report.HostReport;
 import io.virtdrift.report.VmReport;
@@ -16,14 +16,15 @@ public final class HintAdvisor {
     /** Longer than the slowest polling of Prometheus, which is once a minute. */
     private static final double STALE_SECONDS = 90;
 
-    private static final double FULL_MEMORY_RATIO = 0.95;
-
     /** Stolen time is set against at least this demand, so that a few idle VMs' wake-up delays do not count. */
     private static final double LEAST_DEMAND_CPUS = 1;
 
     private final AllocationNetwork network;
     private final Hints.Fleet configured;
-    private final BurstDetector fleetArrivals = BurstDetector.forRequests(1);
+    private final VmStarts ownStarts = new VmStarts();
+    private @Nullable Moment minuteBegan;
+    private long startsBeforeMinute;
+    private BurstState fleetStarts = BurstState.NONE;
     private @Nullable Moment lastPoll;
 
     /** {@code nodes} and {@code available} are the settings' Nt and N. */
@@ -32,24 +33,38 @@ public final class HintAdvisor {
         configured = new Hints.Fleet(false, nodes, available, Double.NaN, Double.NaN);
     }
 
-    public Hints advise(
-            Moment now, boolean libvirtUp, List<VmReport> vms, HostReport host, @Nullable FleetReading fleet) {
-        FleetReading fresh = fleet != null && now.secondsSince(fleet.at()) <= STALE_SECONDS ? fleet : null;
+    /** {@code vmStarts} counts those on this host so far. */
+    public Hints advise(Readings readings, boolean drained, List<VmReport> vms, HostReport host, long vmStarts) {
+        FleetReading fleet = readings.fleet();
+        FleetReading fresh = fleet != null && readings.at().secondsSince(fleet.at()) <= STALE_SECONDS ? fleet : null;
         Hints.Fleet figures = fresh == null ? configured : figuresOf(fresh);
-        boolean arrivalsFromFleet = fresh != null && observeArrivals(fresh);
-        BurstState arrivals = arrivalsFromFleet ? fleetArrivals.state() : host.burst();
-        Candidates candidates = network.candidates(new Situation(
-                arrivals.index(), figures.nodes(), figures.available(), figures.loadRatio(), figures.slowedRatio()));
-        boolean memoryFull = host.memoryUsedRatio() >= FULL_MEMORY_RATIO
-                || HostMemory.freeRatio(host.memory()) <= 1 - FULL_MEMORY_RATIO;
+        countOwn(readings.at(), vmStarts);
+        if (fresh != null && !fresh.at().equals(lastPoll)) {
+            lastPoll = fresh.at();
+            fleetStarts = VmStarts.of(fresh.starts());
+        }
+        boolean fromFleet = fresh != null && !fresh.starts().isEmpty();
+        BurstState arrivals = fromFleet ? fleetStarts : ownStarts.state();
+        Situation situation = new Situation(
+                fromFleet ? arrivals.index() : Double.NaN,
+                figures.nodes(),
+                figures.available(),
+                figures.loadRatio(),
+                figures.slowedRatio(),
+                fromFleet ? VmStarts.perMinute(arrivals) : Double.NaN);
         return new Hints(
-                candidates.burst(),
-                candidates.calm(),
+                network.candidates(arrivals.bursting() ? situation : situation.withoutStarts(), true),
+                network.candidates(arrivals.bursting() ? situation.withoutStarts() : situation, false),
                 arrivals,
-                arrivalsFromFleet,
+                fromFleet,
                 figures,
                 hostWeight(vms),
-                libvirtUp && host.cpus() > 0 && !memoryFull);
+                HostObstacle.of(
+                        drained,
+                        readings.libvirtUp() && CollectorStatus.listIsCurrent(readings.collectors()),
+                        host,
+                        vms),
+                vmStarts);
     }
 
     private Hints.Fleet figuresOf(FleetReading fleet) {
@@ -61,17 +76,15 @@ public final class HintAdvisor {
                 true, nodes, Math.min(nodes, (int) fleet.available()), fleet.loadRatio(), fleet.slowedRatio());
     }
 
-    /** Each poll is one bin. Returns whether this one has the fleet's arrivals. */
-    private boolean observeArrivals(FleetReading fleet) {
-        if (!(fleet.arrivalsPerSecond() >= 0 && Double.isFinite(fleet.arrivalsPerSecond()))) {
-            return false;
+    private void countOwn(Moment now, long vmStarts) {
+        if (minuteBegan == null) {
+            minuteBegan = now;
         }
-        if (lastPoll != null && !lastPoll.equals(fleet.at())) {
-            double seconds = Math.min(STALE_SECONDS, fleet.at().secondsSince(lastPoll));
-            fleetArrivals.observe(fleet.arrivalsPerSecond() * seconds, seconds);
+        if (now.secondsSince(minuteBegan) >= VmStarts.BIN_SECONDS) {
+            ownStarts.observe((double) (vmStarts - startsBeforeMinute));
+            startsBeforeMinute = vmStarts;
+            minuteBegan = now;
         }
-        lastPoll = fleet.at();
-        return true;
     }
 
     /** The part of the CPU time that all VMs wanted which they got. A VM's own quota says nothing of the host. */

@@ -5,36 +5,31 @@ import java.util.Arrays;
 /**
  * What the choice of K rests on.
  *
- * @param index the arrivals' index of dispersion; NaN is taken as 1, that of Poisson arrivals
+ * @param index the index of dispersion of the VM starts in a minute; NaN is taken as 1, that of Poisson arrivals
  * @param nodes Nt, all hosts
- * @param available N, those that can take work
+ * @param available N, those that can take the VM
  * @param loadRatio the busy share of their CPUs, or NaN
  * @param slowedRatio the share of them whose weight is below {@link #SLOWED_BELOW_WEIGHT}, or NaN
+ * @param startsPerMinute of VMs across the fleet, lately; or NaN
  */
-public record Situation(double index, int nodes, int available, double loadRatio, double slowedRatio) {
+public record Situation(
+        double index, int nodes, int available, double loadRatio, double slowedRatio, double startsPerMinute) {
     /** conf/prometheus/fleet.rules.yml has the same figure. */
     public static final double SLOWED_BELOW_WEIGHT = 0.8;
 
     public static final int PAPER_INPUTS = 3;
-    public static final int INFORMED_INPUTS = 5;
+    public static final int INFORMED_INPUTS = 7;
 
     /** Inputs level off at the edges of what training covers, so that the network never has to extrapolate. */
     private static final double LARGEST_INDEX = 20_000;
 
     private static final double LARGEST_FLEET = 128;
+    private static final double LEAST_PER_HOST = 0.01;
 
-    /** From each available node's figures, as the recording rules compute it. */
-    public static Situation of(double index, int nodes, double[] cpus, double[] busyRatios, double[] weightRatios) {
-        double allCpus = 0;
-        double busyCpus = 0;
-        double slowed = 0;
-        for (int node = 0; node < cpus.length; node++) {
-            allCpus += cpus[node];
-            busyCpus += cpus[node] * busyRatios[node];
-            slowed += weightRatios[node] < SLOWED_BELOW_WEIGHT ? 1 : 0;
-        }
-        return new Situation(index, nodes, cpus.length, busyCpus / allCpus, slowed / cpus.length);
-    }
+    /** Starts a minute for each host, in the middle of what training covers. They stand in for a rate that is unknown. */
+    private static final double USUAL_CALM_STARTS = 0.012;
+
+    private static final double USUAL_BURST_STARTS = 0.25;
 
     /** Whether the fleet's load and slowed share are both known. */
     public boolean informed() {
@@ -43,20 +38,30 @@ public record Situation(double index, int nodes, int available, double loadRatio
 
     /** The same situation with only the paper's three inputs known. */
     public Situation uninformed() {
-        return new Situation(index, nodes, available, Double.NaN, Double.NaN);
+        return new Situation(index, nodes, available, Double.NaN, Double.NaN, Double.NaN);
     }
 
-    /**
-     * The network's inputs: I, Nt and N from -1 to 1, and then load and slowed share if they are known. Those two
-     * matter most, so they are spread wider, around their usual values of a half and a quarter.
-     */
-    public double[] inputs() {
+    /** For the K that is not in force, of which the present rate says nothing. */
+    Situation withoutStarts() {
+        return new Situation(index, nodes, available, loadRatio, slowedRatio, Double.NaN);
+    }
+
+    /** The network's inputs: I, Nt and N from -1 to 1, and then the rest if the load is known, spread wider. */
+    public double[] inputs(boolean bursting) {
+        double knownIndex = Double.isNaN(index) ? 1 : index;
+        double usualStarts = bursting ? USUAL_BURST_STARTS : USUAL_CALM_STARTS;
+        double hosts = Math.max(1, available);
         double[] all = {
-            logScaled(Double.isNaN(index) ? 2 : 1 + index, LARGEST_INDEX),
+            logScaled(1 + knownIndex, LARGEST_INDEX),
             logScaled(nodes, LARGEST_FLEET),
             logScaled(available, LARGEST_FLEET),
             2 * centred(loadRatio),
-            3 * centred(slowedRatio) + 1.5
+            3 * centred(slowedRatio) + 1.5,
+            2
+                    * logScaled(
+                            (Double.isNaN(startsPerMinute) ? usualStarts : startsPerMinute / hosts) / LEAST_PER_HOST,
+                            100),
+            2 * logScaled(knownIndex / hosts / LEAST_PER_HOST, 1000)
         };
         return informed() ? all : Arrays.copyOf(all, PAPER_INPUTS);
     }

@@ -28,7 +28,7 @@ final class HistoryRun {
     private static final AllocationNetwork NETWORK = WeightsFile.load(null);
 
     private static final AgentStatus NO_AGENT =
-            new AgentStatus("", "", false, Moment.past(0), 0, 0, AgentStatus.State.SOUND, false, 0);
+            new AgentStatus("", "", false, Moment.past(0), 0, 0, AgentStatus.State.SOUND, false, 0, false);
 
     private final VmHistory history;
     private final Engine engine;

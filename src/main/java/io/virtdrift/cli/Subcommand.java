@@ -1,5 +1,6 @@
 package io.virtdrift.cli;
 
+import io.virtdrift.cli.command.AgentCheckCommand;
 import io.virtdrift.cli.command.BurstsCommand;
 import io.virtdrift.cli.command.CheckConfigCommand;
 import io.virtdrift.cli.command.CompletionCommand;
@@ -9,6 +10,7 @@ import io.virtdrift.cli.command.ExplainCommand;
 import io.virtdrift.cli.command.HintCommand;
 import io.virtdrift.cli.command.OrderCommand;
 import io.virtdrift.cli.command.PickCommand;
+import io.virtdrift.cli.command.RebalanceCommand;
 import io.virtdrift.cli.command.ReplayCommand;
 import io.virtdrift.cli.command.RunCommand;
 import io.virtdrift.cli.command.SimulateCommand;
@@ -33,8 +35,10 @@ enum Subcommand {
     BURSTS("Find the bursts in a trace of counts."),
     HINT("Print how many candidate hosts the network advises."),
     PICK("Print the host for the next VM."),
-    SIMULATE("Compare allocation policies on a trace."),
-    TRAIN("Train the allocation networks and write their weights."),
+    REBALANCE("Say which VMs to move where, or how to empty a host."),
+    AGENT_CHECK("Give HAProxy the weight of any VM of the fleet."),
+    SIMULATE("Compare ways of placing and moving VMs, or of balancing requests."),
+    TRAIN("Train the network that gives K, and write its weights."),
     COMPLETION("Print a completion script for bash or zsh.");
 
     private final String summary;
@@ -71,6 +75,8 @@ enum Subcommand {
             case BURSTS -> new BurstsCommand();
             case HINT -> new HintCommand();
             case PICK -> new PickCommand();
+            case REBALANCE -> new RebalanceCommand();
+            case AGENT_CHECK -> new AgentCheckCommand();
             case SIMULATE -> new SimulateCommand();
             case TRAIN -> new TrainCommand();
             case COMPLETION -> new CompletionCommand();

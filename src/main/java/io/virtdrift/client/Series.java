@@ -35,6 +35,16 @@ public final class Series {
         return points[2 * point + 1];
     }
 
+    /** NaN if it has no point at just that time. */
+    public double valueAt(double epochSeconds) {
+        for (int point = 0; point < size(); point++) {
+            if (epochSeconds(point) == epochSeconds) {
+                return value(point);
+            }
+        }
+        return Double.NaN;
+    }
+
     /** The latest value, which is the only one of an instant query; NaN if there is none. */
     public double value() {
         return size() == 0 ? Double.NaN : value(size() - 1);

@@ -1,5 +1,6 @@
 package io.virtdrift.daemon;
 
+import io.virtdrift.advice.AllocationNetwork;
 import io.virtdrift.advice.HintAdvisor;
 import io.virtdrift.backtest.HistoryLearner;
 import io.virtdrift.client.PrometheusClient;
@@ -16,6 +17,7 @@ import io.virtdrift.report.AgentStatus;
 import io.virtdrift.report.Report;
 import io.virtdrift.serve.WebServer;
 import io.virtdrift.serve.haproxy.AgentCheckServer;
+import io.virtdrift.serve.haproxy.OwnWeights;
 import io.virtdrift.settings.Settings;
 import io.virtdrift.source.live.FleetPoller;
 import io.virtdrift.source.live.host.HostName;
@@ -70,10 +72,12 @@ public final class Daemon {
         this.mode = mode;
         // A demo must not pass for this host in the fleet's figures.
         hostName = mode == Mode.LIVE ? HostName.read() : "demo-host";
+        AllocationNetwork network = WeightsFile.load(settings.weightsFile());
+        if (network.forRequests()) {
+            LOG.warn("{}; {}", WeightsFile.OUTDATED, WeightsFile.RETRAIN);
+        }
         HintAdvisor advisor = new HintAdvisor(
-                WeightsFile.load(settings.weightsFile()),
-                settings.fleet().nodes(),
-                settings.fleet().available());
+                network, settings.fleet().nodes(), settings.fleet().available());
         keeper = mode == Mode.LIVE
                 ? StateKeeper.open(settings.state().dir(), settings.state().retention(), Clocks::now)
                 : null;
@@ -114,8 +118,9 @@ public final class Daemon {
                                 settings.libvirt().metrics()),
                         this::report,
                         Clocks::now);
-                AgentCheckServer agent =
-                        agentAddress == null ? null : AgentCheckServer.start(agentAddress, this::report, Clocks::now);
+                AgentCheckServer agent = agentAddress == null
+                        ? null
+                        : AgentCheckServer.start(agentAddress, new OwnWeights(this::report, Clocks::now));
                 FleetPoller fleet = prometheus == null
                         ? null
                         : FleetPoller.start(prometheus, settings.fleet().arrivalsQuery(), Clocks::now)) {
@@ -193,6 +198,7 @@ public final class Daemon {
                 settings.warmUp().toMillis() / 1e3,
                 keeper == null ? AgentStatus.State.SOUND : keeper.status(),
                 reloader.failed(),
-                tickNanos / 1e9);
+                tickNanos / 1e9,
+                reloader.drained());
     }
 }

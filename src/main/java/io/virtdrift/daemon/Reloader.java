@@ -12,19 +12,19 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads the rules for VMs again at each SIGHUP. Settings that are refused change nothing. */
+/** Reads the rules for VMs and {@code host.drained} again at each SIGHUP. Settings that are refused change nothing. */
 final class Reloader {
     private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
 
     private final Settings atStart;
     private final Supplier<Settings> source;
-    private volatile List<VmRule> rules;
+    private volatile Settings latest;
     private volatile boolean failed;
 
     Reloader(Settings atStart, Supplier<Settings> source) {
         this.atStart = atStart;
         this.source = source;
-        rules = atStart.rules();
+        latest = atStart;
     }
 
     /** The JDK keeps {@code sun.misc.Signal} because it has no other way to catch one, yet its compiler warns of any use by name. */
@@ -47,7 +47,11 @@ final class Reloader {
     }
 
     List<VmRule> rules() {
-        return rules;
+        return latest.rules();
+    }
+
+    boolean drained() {
+        return latest.drained();
     }
 
     boolean failed() {
@@ -56,12 +60,11 @@ final class Reloader {
 
     synchronized void reload() {
         try {
-            Settings latest = source.get();
-            rules = latest.rules();
+            latest = source.get();
             failed = false;
-            LOG.info("Read the settings again; they have {} rules for VMs", rules.size());
-            if (!latest.withRules(atStart.rules()).equals(atStart)) {
-                LOG.warn("Settings other than vms have changed, and take effect only at a restart");
+            LOG.info("Read the settings again; they have {} rules for VMs", rules().size());
+            if (!latest.withReloadable(atStart).equals(atStart)) {
+                LOG.warn("Settings other than vms and host.drained have changed, and take effect only at a restart");
             }
         } catch (BadInputException refused) {
             failed = true;

@@ -4,12 +4,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Turns SIGTERM and SIGINT into a request that the sampling loop sees, and a clean stop into exit code 0. */
-final class StopSignal {
+/** Turns SIGTERM and SIGINT into a request that a loop sees, and a clean stop into exit code 0. */
+public final class StopSignal {
     private final CountDownLatch requested = new CountDownLatch(1);
     private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
 
-    StopSignal() {
+    public StopSignal() {
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(
                         () -> {
@@ -21,7 +21,7 @@ final class StopSignal {
     }
 
     /** Waits until the monotonic clock reaches {@code nanos}. Returns false once a stop is requested. */
-    boolean sleepUntil(long nanos) {
+    public boolean sleepUntil(long nanos) {
         try {
             return !requested.await(nanos - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException interrupted) {
@@ -30,7 +30,7 @@ final class StopSignal {
         }
     }
 
-    void finish(int code) {
+    public void finish(int code) {
         exitCode.complete(code);
     }
 }

@@ -35,6 +35,7 @@ public final class Engine {
     private List<VmRule> rules = List.of();
     private Blame blame = Blame.NOBODY;
     private boolean listWasCurrent;
+    private long vmStarts;
 
     public Engine(Policy policy, HintAdvisor advisor, Memory memory, Machine.Listener listener) {
         this(policy, advisor, memory, null, listener);
@@ -76,7 +77,7 @@ public final class Engine {
             marks.expire(uuid -> vm(uuid).filter(vm -> vm.isListedAt(now)).isPresent(), now);
         }
         episodes.expire(now);
-        Hints hints = advisor.advise(now, readings.libvirtUp(), reports, hostReport, readings.fleet());
+        Hints hints = advisor.advise(readings, agent.drained(), reports, hostReport, vmStarts);
         return new Report(
                 now,
                 agent,
@@ -121,6 +122,10 @@ public final class Engine {
         Moment now = readings.at();
         boolean changed = false;
         for (VmReading reading : readings.vms()) {
+            VmTracker known = vms.get(reading.definition().uuid());
+            if (reading.info().active() && (known == null ? listWasCurrent : known.isStartedAnewIn(reading))) {
+                vmStarts++;
+            }
             changed |= vms.computeIfAbsent(
                             reading.definition().uuid(), uuid -> new VmTracker(reading, now, context, listWasCurrent))
                     .observe(reading, rules, now);

@@ -129,6 +129,10 @@ final class VmTracker {
                 && (!reading.events().vanished() || (rule.watch() && crash != null && crash.isTroubleAt(now)));
     }
 
+    boolean isStartedAnewIn(VmReading next) {
+        return next.info().runId() != reading.info().runId();
+    }
+
     boolean isListedAt(Moment now) {
         return listedAt.equals(now);
     }
@@ -208,9 +212,7 @@ final class VmTracker {
         }
         CpuUse use = sample.cpu();
         cpu = use.share();
-        if (Double.isFinite(use.runNanos() + use.delayNanos())) {
-            weight.observe((long) use.runNanos(), (long) use.delayNanos(), use.vcpuSeconds());
-        }
+        weight.observe(cpu.usageRatio(), use.delayRatio(), sample.seconds());
         if (rule.watch()) {
             for (Cause cause : tracker.machine().findings().assessment().causes()) {
                 usualUsageRatio =

@@ -12,6 +12,17 @@ import java.util.List;
 public record HostMemory(long pageBytes, long totalBytes, long freeBytes, long promisedBytes) {
     public static final long ORDINARY = 0;
 
+    /** As the label {@code page_size} has it: {@code ordinary}, or such as {@code 2MiB}. */
+    public static String pageLabel(long pageBytes) {
+        if (pageBytes == ORDINARY) {
+            return "ordinary";
+        }
+        if (pageBytes < 1 << 20) {
+            return (pageBytes >> 10) + "KiB";
+        }
+        return pageBytes < 1 << 30 ? (pageBytes >> 20) + "MiB" : (pageBytes >> 30) + "GiB";
+    }
+
     /** The share of ordinary memory in use, or NaN. Only that can leak, or run out under the host's own processes. */
     public static double usedRatio(List<HostMemory> memory) {
         return 1

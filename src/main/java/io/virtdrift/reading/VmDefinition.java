@@ -8,6 +8,7 @@ import java.util.UUID;
  * What a domain's XML says. Text that the XML lacks is empty.
  *
  * @param hugeBytesByPageSize how much of its memory is in huge pages of each size; size 0 is the host's default
+ * @param tie what binds it to its host, such as "a passed-through device"
  * @param memoryPollSeconds how often QEMU asks the guest for its memory figures; 0 for never
  */
 public record VmDefinition(
@@ -22,7 +23,8 @@ public record VmDefinition(
         int memoryPollSeconds,
         List<Disk> disks,
         List<Nic> nics,
-        List<Limit> limits) {
+        List<Limit> limits,
+        String tie) {
 
     /** OpenStack's identity for the VM. */
     public record Nova(
@@ -66,7 +68,8 @@ public record VmDefinition(
                 memoryPollSeconds,
                 otherDisks,
                 nics,
-                otherLimits);
+                otherLimits,
+                tie);
     }
 
     /** The name that people know it by: Nova's, where there is one. */

@@ -8,6 +8,7 @@ import io.virtdrift.reading.Moment;
  * @param simulated the VMs are the demo's
  * @param reloadFailed the settings file was refused when it was last read again, so the rules before it apply
  * @param tickSeconds the time spent in the sampling loop so far
+ * @param drained the setting {@code host.drained}
  */
 public record AgentStatus(
         String version,
@@ -18,7 +19,8 @@ public record AgentStatus(
         double warmUpSeconds,
         State state,
         boolean reloadFailed,
-        double tickSeconds) {
+        double tickSeconds,
+        boolean drained) {
     /**
      * How the state folder is doing.
      *

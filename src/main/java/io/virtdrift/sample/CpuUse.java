@@ -41,6 +41,10 @@ public record CpuUse(double runNanos, double delayNanos, double throttledNanos, 
         return new CpuShare(ratio(runNanos), ratio(stolen), ratio(throttledNanos));
     }
 
+    public double delayRatio() {
+        return ratio(delayNanos);
+    }
+
     /** The kernel books a wait only when it ends, so one interval can be charged more than its length. */
     private double ratio(double nanos) {
         return vcpuSeconds > 0 ? Math.min(1, nanos / 1e9 / vcpuSeconds) : Double.NaN;

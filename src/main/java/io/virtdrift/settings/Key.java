@@ -27,6 +27,7 @@ public enum Key {
             "control.socket",
             "FILE",
             "Where `accept` and `forget` reach the daemon: by default in the service's runtime folder."),
+    HOST_DRAINED("host.drained", "BOOLEAN", "Take this host out of all advice, as before patching it."),
     SAMPLE_INTERVAL("sample.interval", "DURATION", "One full reading and one score per VM."),
     DETECTOR_WARM_UP("detector.warm-up", "DURATION", "From first seeing a VM to scoring it."),
     DETECTOR_HISTORY("detector.history", "DURATION", "How much of a VM's past to learn from Prometheus; 0s for none."),
@@ -52,7 +53,7 @@ public enum Key {
     FLEET_ARRIVALS_QUERY(
             "fleet.arrivals-query",
             "PROMQL",
-            "The fleet's arrivals per second; by default this host's packets stand in."),
+            "The VMs that start in the fleet each second; by default, those that the agents count."),
     HINTS_WEIGHTS_FILE(
             "hints.weights-file", "FILE", "Network weights from `virtdrift train`, in place of the shipped ones."),
     HAPROXY_LISTEN_ADDRESS("haproxy.listen-address", "HOST:PORT", "Where to answer HAProxy's agent-check."),

@@ -57,11 +57,15 @@ final class RulesSetting {
         boolean watch = VmRule.DEFAULT.watch();
         Sensitivity sensitivity = VmRule.DEFAULT.sensitivity();
         boolean page = VmRule.DEFAULT.page();
+        boolean movable = VmRule.DEFAULT.movable();
+        String apart = VmRule.DEFAULT.apart();
         for (String key : fields.keySet()) {
             Value value = value(number, key, fields);
             switch (key) {
                 case "watch" -> watch = value.bool();
                 case "page" -> page = value.bool();
+                case "movable" -> movable = value.bool();
+                case "apart" -> apart = value.text();
                 case "sensitivity" ->
                     sensitivity = Stream.of(Sensitivity.values())
                             .filter(one -> one.label().equalsIgnoreCase(value.text()))
@@ -70,7 +74,7 @@ final class RulesSetting {
                 default -> patterns.put(selector(key, value), value.text());
             }
         }
-        return new VmRule(number, patterns, watch, sensitivity, page);
+        return new VmRule(number, patterns, watch, sensitivity, page, movable, apart);
     }
 
     /** A key that is misspelt must not be skipped, since the rule would then match every VM. */
@@ -80,7 +84,7 @@ final class RulesSetting {
                 .findFirst()
                 .orElseThrow(() -> value.bad("that key is unknown, so match by "
                         + Stream.of(Selector.values()).map(Selector::key).collect(Collectors.joining(", "))
-                        + ", and set watch, sensitivity or page"));
+                        + ", and set watch, sensitivity, page, movable or apart"));
     }
 
     private static Value value(int number, String key, ConfigObject fields) {

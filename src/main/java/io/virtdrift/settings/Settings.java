@@ -30,6 +30,7 @@ public record Settings(
         State state,
         Path controlSocket,
         List<VmRule> rules,
+        boolean drained,
         Duration sampleInterval,
         Duration warmUp,
         Duration history,
@@ -79,6 +80,7 @@ public record Settings(
                         ? socket.path()
                         : runtimeDir(environment).orElse(stateDir).resolve("control.sock"),
                 RulesSetting.read(written),
+                get.apply(Key.HOST_DRAINED).bool(),
                 get.apply(Key.SAMPLE_INTERVAL).duration("1s", "10m"),
                 get.apply(Key.DETECTOR_WARM_UP).duration("1s", "7d"),
                 get.apply(Key.DETECTOR_HISTORY).duration("0s", "90d"),
@@ -96,6 +98,7 @@ public record Settings(
                 state,
                 otherSocket,
                 rules,
+                drained,
                 sampleInterval,
                 warmUp,
                 history,
@@ -111,13 +114,15 @@ public record Settings(
         return controlSocket.resolveSibling("demo.sock");
     }
 
-    public Settings withRules(List<VmRule> other) {
+    /** With those of the other's settings that a running daemon can take up. */
+    public Settings withReloadable(Settings other) {
         return new Settings(
                 libvirt,
                 web,
                 state,
                 controlSocket,
-                other,
+                other.rules,
+                other.drained,
                 sampleInterval,
                 warmUp,
                 history,

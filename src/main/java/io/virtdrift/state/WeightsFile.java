@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonParseException;
 import io.virtdrift.advice.AllocationNetwork;
 import io.virtdrift.advice.BpNetwork;
+import io.virtdrift.advice.Situation;
 import io.virtdrift.support.AtomicFile;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.Json;
@@ -20,7 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The allocation networks' weights as versioned JSON: those shipped in the jar, or a file that {@code train} wrote. */
 public final class WeightsFile {
-    private static final int VERSION = 1;
+    /** Of a file for which {@link AllocationNetwork#forRequests} holds. */
+    public static final String OUTDATED =
+            "hints.weights-file was trained to dispatch requests, so its K is far too large for placing VMs";
+
+    public static final String RETRAIN = "run `virtdrift train` again, or unset hints.weights-file";
+
+    private static final int VERSION = 2;
+
+    /** Its networks were trained to dispatch requests, and the informed one lacks the inputs that tell of VM starts. */
+    private static final int FIRST_VERSION = 1;
+
+    private static final int FIRST_VERSION_INPUTS = 5;
 
     private static final String SHIPPED = "allocation-weights.json";
     private static final String REMEDY = "; write a new one with `virtdrift train`, or unset hints.weights-file";
@@ -53,12 +65,18 @@ public final class WeightsFile {
                 throw new IllegalArgumentException("it is larger than 1 MiB");
             }
             Weights weights = present(Json.GSON.fromJson(new String(bytes, UTF_8), Weights.class), "version");
-            if (weights.version() != VERSION) {
-                throw new IllegalArgumentException("this release reads only version " + VERSION);
+            if (weights.version() != VERSION && weights.version() != FIRST_VERSION) {
+                throw new IllegalArgumentException("this release reads only versions 1 and 2");
             }
+            BpNetwork paper = present(weights.paper(), "paper").network();
+            BpNetwork informed = present(weights.informed(), "informed").network();
+            boolean first = weights.version() == FIRST_VERSION;
             return new AllocationNetwork(
-                    present(weights.paper(), "paper").network(),
-                    present(weights.informed(), "informed").network());
+                    paper,
+                    first && informed.inputs() == FIRST_VERSION_INPUTS
+                            ? informed.widened(Situation.INFORMED_INPUTS)
+                            : informed,
+                    first);
         } catch (IOException failure) {
             throw new BadInputException(
                     "cannot read the weights file " + name + " (" + failure + ")" + REMEDY, failure);

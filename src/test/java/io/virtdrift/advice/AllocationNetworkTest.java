@@ -1,7 +1,6 @@
 package io.virtdrift.advice;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import io.virtdrift.state.WeightsFile;
 import java.util.List;
@@ -10,40 +9,41 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.DoubleRange;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The shipped weights. */
 final class AllocationNetworkTest {
     private static final AllocationNetwork SHIPPED = WeightsFile.load(null);
 
     @Property(seed = "1")
-    void kIsNeverMoreThanTheAvailableNodesNorSoFewThatWorkHerds(
+    void kIsWithinTheAvailableHostsAndNeverSoSmallThatVmsHerd(
             @ForAll @DoubleRange(max = 1e12) double index,
             @ForAll @IntRange(min = 1, max = 10_000) int available,
             @ForAll @IntRange(max = 10_000) int unavailable,
             @ForAll @DoubleRange(max = 1) double load,
-            @ForAll @DoubleRange(max = 1) double slowed) {
-        Situation situation = new Situation(index, available + unavailable, available, load, slowed);
-        for (Candidates k : List.of(SHIPPED.candidates(situation), SHIPPED.candidates(situation.uninformed()))) {
-            assertThat(List.of(k.burst(), k.calm()))
-                    .allSatisfy(one -> assertThat(one).isBetween(Math.max(1, available / 3), available));
-        }
+            @ForAll @DoubleRange(max = 1) double slowed,
+            @ForAll @DoubleRange(max = 1e4) double starts,
+            @ForAll boolean bursting) {
+        Situation situation = new Situation(index, available + unavailable, available, load, slowed, starts);
+        assertThat(List.of(
+                        SHIPPED.candidates(situation, bursting), SHIPPED.candidates(situation.uninformed(), bursting)))
+                .allSatisfy(k -> assertThat(k).isBetween(Math.max(1, available / 20), available));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {20, 200, 1000})
+    void kIsSmallWhenCalmAndWidensInABurst(int hosts) {
+        int calm = SHIPPED.candidates(new Situation(1, hosts, hosts, 0.55, 0, 0.012 * hosts), false);
+        int burst = SHIPPED.candidates(new Situation(hosts / 2.0, hosts, hosts, 0.55, 0, 0.4 * hosts), true);
+
+        assertThat(calm).isLessThanOrEqualTo(hosts * 35 / 100);
+        assertThat(burst).isGreaterThanOrEqualTo(2 * calm);
     }
 
     @Test
-    void kFallsAsNodesAreSlowedAndRisesWithLoad() {
-        assertThat(inBurst(0.5, 0)).isGreaterThan(85);
-        assertThat(inBurst(0.5, 0.4)).isLessThan(70);
-        assertThat(inBurst(0.9, 0.4)).isGreaterThan(inBurst(0.1, 0.4));
-    }
-
-    @Test
-    void theUnitOfArrivalsHardlyMatters() {
-        Candidates requests = SHIPPED.candidates(new Situation(10, 100, 100, 0.6, 0.25));
-        Candidates packets = SHIPPED.candidates(new Situation(1e6, 100, 100, 0.6, 0.25));
-        assertThat(packets.calm()).isCloseTo(requests.calm(), within(6));
-    }
-
-    private static int inBurst(double load, double slowed) {
-        return SHIPPED.candidates(new Situation(50, 100, 100, load, slowed)).burst();
+    void aFleetThatHasHadBurstsKeepsAWiderKForTheNextOneWhichIsSeenLate() {
+        assertThat(SHIPPED.candidates(new Situation(400, 200, 200, 0.55, 0, 2), false))
+                .isGreaterThan(SHIPPED.candidates(new Situation(1, 200, 200, 0.55, 0, 2), false));
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParser;
-import io.virtdrift.advice.simulation.Outcome;
+import io.virtdrift.advice.simulation.requests.Outcome;
 import io.virtdrift.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

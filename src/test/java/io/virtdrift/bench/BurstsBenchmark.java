@@ -1,5 +1,6 @@
 package io.virtdrift.bench;
 
+import io.virtdrift.advice.simulation.Counts;
 import io.virtdrift.cli.trace.TraceOptions;
 import io.virtdrift.detect.burst.BurstDetector;
 import io.virtdrift.detect.burst.KnownBursts;
@@ -7,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.DoublePredicate;
+import java.util.stream.IntStream;
 
 /** The burst detector beside a plain threshold: {@code bin/bench bursts [TRACES_FOLDER]}. */
 public final class BurstsBenchmark {
@@ -28,7 +30,9 @@ public final class BurstsBenchmark {
             print(source + ", 1.3 x baseline", source.score(aboveBaseline(), BINS, 2));
         }
         if (arguments.length > 0) {
-            flagMatches(new TraceOptions().counts(Path.of(arguments[0], "worldcup98.csv")));
+            Counts counts = new TraceOptions().counts(Path.of(arguments[0], "worldcup98.csv"));
+            flagMatches(
+                    IntStream.range(0, counts.size()).mapToDouble(counts::at).toArray());
         }
     }
 

@@ -99,8 +99,8 @@ class OperatorTest {
         hog.uuid = new UUID(8, 8);
         hog.name = "ci-1";
         rig.neighbours.add(hog);
-        rig.rules =
-                List.of(new VmRule(1, new TreeMap<>(Map.of(Selector.NAME, "ci-*")), false, Sensitivity.NORMAL, false));
+        rig.rules = List.of(new VmRule(
+                1, new TreeMap<>(Map.of(Selector.NAME, "ci-*")), false, Sensitivity.NORMAL, false, true, ""));
         rig.run(60);
         hog.usage = 0.9;
         rig.vm.stealRatio = 0.5;

@@ -105,7 +105,7 @@ final class Rig implements Memory {
 
     /** For every VM. */
     void rule(boolean watch, Sensitivity sensitivity, boolean page) {
-        rules = List.of(new VmRule(1, new TreeMap<>(), watch, sensitivity, page));
+        rules = List.of(new VmRule(1, new TreeMap<>(), watch, sensitivity, page, true, ""));
     }
 
     void crash() {

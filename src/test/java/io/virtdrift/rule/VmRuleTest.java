@@ -18,7 +18,7 @@ class VmRuleTest {
     }
 
     private static VmRule rule(int number, Map<Selector, String> patterns) {
-        return new VmRule(number, new TreeMap<>(patterns), true, Sensitivity.NORMAL, false);
+        return new VmRule(number, new TreeMap<>(patterns), true, Sensitivity.NORMAL, false, true, "");
     }
 
     @ParameterizedTest

@@ -74,7 +74,8 @@ class StatusPageIT {
         assertThat(browser.texts("#tiles strong"))
                 .containsExactly("1 of 5 needs a look", "Normal", "Calm", "Best 3 of 12 hosts");
         assertThat(browser.texts(".conditions p").get(0)).startsWith("Waits for a host CPU 20% of the time");
-assertThat(browser.texts(".conditions p").get(1)).startsWith("Disk latency 31 ms, usually 1.5 ms")
+        assertThat(browser.texts(".conditions p").get(1))
+                .startsWith("Disk latency 31 ms, usually 1.5 ms")
                 .endsWith("5 min ago.");
         assertThat(browser.texts("#detail tr.leading").get(0)).isEqualTo("Disk latency31 ms1.5 ms63%");
         assertThat(browser.texts("#detail").get(0))

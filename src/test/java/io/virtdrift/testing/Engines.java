@@ -15,7 +15,7 @@ import java.time.Duration;
 public final class Engines {
     public static final Policy DEFAULTS = new Policy(Method.VIRTDRIFT, Duration.ofMinutes(15), Duration.ofDays(30));
     public static final AgentStatus AGENT =
-            new AgentStatus("", "host", false, new Moment(0, 0), 15, 900, AgentStatus.State.SOUND, false, 0);
+            new AgentStatus("", "host", false, new Moment(0, 0), 15, 900, AgentStatus.State.SOUND, false, 0, false);
 
     private Engines() {}
 

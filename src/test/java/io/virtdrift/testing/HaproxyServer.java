@@ -19,8 +19,7 @@ public record HaproxyServer(Child child, int port, Path socket) implements AutoC
 
     /** A line for one server, whose agent is on loopback. */
     public static String server(String name, String address, int weight, String domain) {
-        return "    server %s %s weight %s agent-addr 127.0.0.1 agent-send \"%s %s\\n\"\n"
-                .formatted(name, address, weight, weight, domain);
+        return "    server %s %s weight %s agent-send \"%s %s\\n\"\n".formatted(name, address, weight, weight, domain);
     }
 
     /** {@code edit} may change the configuration further. */

@@ -211,7 +211,8 @@ public final class Lab implements AutoCloseable {
     public Child startSecondHost() {
         Path settings = file("auth_unix_rw = \"none\"\nhost_uuid = \"" + UUID.randomUUID() + "\"\n");
         Path qemuSettings = file(
-                "stdio_handler = \"file\"\nsecurity_driver = \"none\"\nnamespaces = []\ncgroup_controllers = []\n");
+                "stdio_handler = \"file\"\nsecurity_driver = \"none\"\nnamespaces = []\ncgroup_controllers = []\nmigration_host = \""
+                        + HOST_ADDRESS + "\"\n");
         Child second =
                 Child.start("unshare", "--mount", "--uts", "sh", "-ec", """
             hostname second

@@ -151,7 +151,8 @@ public final class Reports {
                         900,
                         AgentStatus.State.SOUND,
                         false,
-                        12.5),
+                        12.5,
+                        false),
                 true,
                 vms,
                 List.of(new PoolReading(
@@ -166,7 +167,7 @@ public final class Reports {
                         Vm.QUIET_FINDINGS,
                         CALM,
                         Condition.NONE),
-                new Hints(9, 3, CALM, false, new Hints.Fleet(true, 16, 12, 0.5, 0.125), 0.875, true),
+                new Hints(9, 3, CALM, false, new Hints.Fleet(true, 16, 12, 0.5, 0.125), 0.875, null, 4),
                 List.of(new CollectorStatus(CollectorStatus.DOMAINS, true, at.plusSeconds(-3), "")),
                 vms.stream()
                         .flatMap(vm -> vm.findings().ongoing().stream()
@@ -193,7 +194,8 @@ public final class Reports {
     }
 
     public static Report simulated(Report report) {
-        AgentStatus agent = new AgentStatus("1.2.3", "demo", true, NOW, 15, 900, AgentStatus.State.SOUND, false, 0);
+        AgentStatus agent =
+                new AgentStatus("1.2.3", "demo", true, NOW, 15, 900, AgentStatus.State.SOUND, false, 0, false);
         return new Report(
                 report.at(),
                 agent,
@@ -303,7 +305,8 @@ public final class Reports {
                     10,
                     disks,
                     List.of(nic),
-                    List.of(limit));
+                    List.of(limit),
+                    "");
             VmReading reading = new VmReading(
                     definition,
                     info,

@@ -78,7 +78,7 @@ public final class ScriptedVm {
         disks.add(new DiskCounters("vda", 0, 0, 0, writeBytes, writeRequests, writeNanos, 0, 0, 1L << 33));
         return new VmReading(
                 new VmDefinition(
-                        uuid, name, "hvm", "x86_64", "pc", nova, 1, Map.of(), 0, List.of(DISK), List.of(), limits),
+                        uuid, name, "hvm", "x86_64", "pc", nova, 1, Map.of(), 0, List.of(DISK), List.of(), limits, ""),
                 info,
                 new CpuReading(
                         now, runNanos, 0, List.of(new CpuReading.Vcpu(0, 1, runNanos, delayNanos)), startedEpochMillis),

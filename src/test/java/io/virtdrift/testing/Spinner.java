@@ -7,8 +7,12 @@ public final class Spinner {
 
     private Spinner() {}
 
+    public static String xml(Lab lab, String name) {
+        return lab.bareXml(name, JUMP_TO_SELF, "");
+    }
+
     public static void start(Lab lab, String name) {
-        lab.create(lab.bareXml(name, JUMP_TO_SELF, ""));
+        lab.create(xml(lab, name));
     }
 
     public static void start(Lab lab, String name, int hostCpu) {

@@ -1,80 +1,83 @@
 package io.virtdrift.advice.training;
 
-import io.virtdrift.advice.simulation.Scenario;
-import io.virtdrift.advice.simulation.Window;
-import java.util.Arrays;
+import io.virtdrift.advice.simulation.Counts;
+import io.virtdrift.advice.simulation.fleet.Catalog;
+import io.virtdrift.advice.simulation.fleet.FleetSize;
+import io.virtdrift.advice.simulation.fleet.Regime;
+import io.virtdrift.advice.simulation.fleet.StartSchedule;
+import io.virtdrift.advice.simulation.fleet.Tenant;
+import io.virtdrift.support.BadInputException;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The traffic that the networks are trained on, and other traffic that they are then examined on. */
+/** The fleets that the networks are trained on, and others that they are then examined on. */
 public final class Curriculum {
-    /** Larger fleets cost more to simulate and teach nothing new, since the best K/N has settled by 128 nodes. */
-    private static final int[] FLEET_SIZES = {
-        2, 3, 4, 5, 6, 7, 8, 10, 12, 12, 14, 16, 16, 16, 16, 16, 16, 16, 16, 18, 20, 24, 24, 32, 48, 128
-    };
+    /** Larger fleets cost more to simulate and teach little, since the best K/N has nearly settled. */
+    private static final int[] FLEET_SIZES = {6, 8, 12, 14, 18, 24, 28, 36, 44, 60, 80, 140};
 
-    private static final int EXAM_NODES = 16;
-    static final int EXAM_WINDOWS = 48;
+    private static final int EXAM_HOSTS = 40;
+    static final int EXAM_RUNS = 16;
+    private static final int LEAST_TRACE_BINS = 360;
 
-    /** The last third of a trace is held out, and must fill a window. */
-    private static final int LEAST_TRACE_BINS = 3 * Window.BINS;
+    /** Each third of a longer trace has bursts enough, so its last is held out. */
+    private static final int LEAST_SPLIT_BINS = 3 * LEAST_TRACE_BINS;
 
-    private final Function<SplittableRandom, Window> lessonWindows;
-    private final Function<SplittableRandom, Window> examWindows;
+    private final Catalog catalog;
+    private final @Nullable Counts trace;
 
-    private Curriculum(
-            Function<SplittableRandom, Window> lessonWindows, Function<SplittableRandom, Window> examWindows) {
-        this.lessonWindows = lessonWindows;
-        this.examWindows = examWindows;
-    }
-
-    /** Every window is drawn afresh, so the exam meets none that training saw. */
-    public static Curriculum synthetic() {
-        return new Curriculum(SyntheticTraces::window, SyntheticTraces::window);
-    }
-
-    /** Trains on a trace's first two thirds and examines on its last. A short one is examined on other jobs and neighbours. */
-    public static Curriculum of(double[] counts) {
-        if (counts.length < LEAST_TRACE_BINS) {
-            return new Curriculum(windowsOf(counts, "the trace"), windowsOf(counts, "the trace"));
+    /** Without a trace of arrivals, bursts of many shapes are drawn. */
+    public Curriculum(List<Tenant> tenants, @Nullable Counts trace) {
+        if (trace != null && trace.size() < LEAST_TRACE_BINS) {
+            throw new BadInputException("the trace has " + trace.size() + " bins and a run needs " + LEAST_TRACE_BINS
+                    + "; export a longer time, or use a shorter step");
         }
-        int split = counts.length - counts.length / 3;
-        return new Curriculum(
-                windowsOf(Arrays.copyOfRange(counts, 0, split), "the first two thirds of the trace"),
-                windowsOf(Arrays.copyOfRange(counts, split, counts.length), "the last third of the trace"));
+        if (trace != null && IntStream.range(0, trace.size()).allMatch(bin -> trace.at(bin) == 0)) {
+            throw new BadInputException(
+                    "the trace has no arrivals to simulate; check that it holds a count for each bin");
+        }
+        catalog = Catalog.of(tenants, FleetSize.USUAL);
+        this.trace = trace;
     }
 
-    /** Fleets, loads and neighbours vary widely, so that the advice holds beyond the standard comparison. */
-    Scenario lesson(SplittableRandom random) {
-        double kind = random.nextDouble();
-        double noisyShare = kind < 0.2 ? 0 : SyntheticTraces.between(random, 0.1, kind < 0.9 ? 0.4 : 0.9);
-        return new Scenario(
-                lessonWindows.apply(random),
-                FLEET_SIZES[random.nextInt(FLEET_SIZES.length)],
-                SyntheticTraces.between(random, 2, 24),
-                SyntheticTraces.between(random, 0.4, 0.95),
-                noisyShare,
-                random.nextLong());
+    Supplier<StartSchedule> lesson(SplittableRandom random) {
+        return schedule(FLEET_SIZES[random.nextInt(FLEET_SIZES.length)], false, random);
     }
 
-    List<Scenario> exam(double noisyShare, SplittableRandom random) {
-        List<Window> windows = Stream.generate(() -> examWindows.apply(random))
-                .limit(EXAM_WINDOWS)
+    List<Supplier<StartSchedule>> exam(SplittableRandom random) {
+        return Stream.generate(() -> schedule(EXAM_HOSTS, true, random))
+                .limit(EXAM_RUNS)
                 .toList();
-        return Scenario.grid(windows, EXAM_NODES, noisyShare, random.nextLong());
     }
 
-    /** Half of the windows lie around the peaks, and the rest anywhere. */
-    private static Function<SplittableRandom, Window> windowsOf(double[] counts, String name) {
-        List<Window> peaks = Window.aroundPeaks(counts, name);
-        return random -> {
-            Window peak = peaks.get(random.nextInt(peaks.size()));
-            return random.nextBoolean()
-                    ? peak
-                    : Window.at(counts, random.nextInt(counts.length - Window.BINS + 1))
-                            .orElse(peak);
-        };
+    private Supplier<StartSchedule> schedule(int hosts, boolean heldOut, SplittableRandom random) {
+        Regime regime = new Regime(
+                random.nextDouble(0.5, 0.65),
+                random.nextDouble(0, 0.7),
+                anyScale(4, 48, random),
+                shape(heldOut, random));
+        FleetSize fleet = new FleetSize(hosts, FleetSize.USUAL.cpus(), FleetSize.USUAL.memoryBytes());
+        long seed = random.nextLong();
+        return () -> new StartSchedule(catalog, fleet, regime, seed);
+    }
+
+    private Function<SplittableRandom, double[]> shape(boolean heldOut, SplittableRandom random) {
+        if (trace == null) {
+            int minutes = (int) anyScale(2, 30, random);
+            return Regime.bursts(random.nextDouble(0, 0.8), minutes * anyScale(6, 60, random), minutes);
+        }
+        int split = trace.size() - trace.size() / 3;
+        if (trace.size() < LEAST_SPLIT_BINS) {
+            return Regime.stretchOf(trace, 0, trace.size());
+        }
+        return heldOut ? Regime.stretchOf(trace, split, trace.size()) : Regime.stretchOf(trace, 0, split);
+    }
+
+    private static double anyScale(double least, double most, SplittableRandom random) {
+        return least * StrictMath.pow(most / least, random.nextDouble());
     }
 }

@@ -1,11 +1,9 @@
 package io.virtdrift.advice.training;
 
 import io.virtdrift.advice.AllocationNetwork;
-import io.virtdrift.advice.simulation.Comparison;
-import io.virtdrift.advice.simulation.DispatchPolicy;
-import io.virtdrift.advice.simulation.Outcome;
 import io.virtdrift.advice.simulation.Parallelism;
-import io.virtdrift.advice.simulation.Scenario;
+import io.virtdrift.advice.simulation.fleet.PlacementPolicy;
+import io.virtdrift.advice.simulation.fleet.Shortfall;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,50 +11,31 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** New weights beside the baselines, on runs that they were not trained on, with noisy neighbours and without. */
-public record Exam(Map<DispatchPolicy, Outcome> noisy, Map<DispatchPolicy, Outcome> quiet) {
-    private static final List<DispatchPolicy> BASELINES =
-            List.of(DispatchPolicy.STATIC_ARA, DispatchPolicy.HALF, DispatchPolicy.THREE_QUARTERS);
-    private static final List<DispatchPolicy> POLICIES = Stream.concat(
-                    BASELINES.stream(), Stream.of(DispatchPolicy.BP_PAPER, DispatchPolicy.BP_TOP_K))
-            .toList();
+/** New weights beside the baselines, on runs that they were not trained on. */
+public record Exam(Map<PlacementPolicy, Shortfall> results) {
+    /** Each is one piece of work. */
+    public static final int RUNS = Curriculum.EXAM_RUNS;
 
-    /** The runs for each policy, half of them noisy. */
-    public static final int RUNS = 2 * Curriculum.EXAM_WINDOWS * Scenario.RUNS_PER_WINDOW;
-
-    /** How many pieces of work {@link #take} hands out. */
-    public static final int PIECES = RUNS * POLICIES.size();
+    private static final List<PlacementPolicy> BASELINES =
+            List.of(PlacementPolicy.STATIC_ARA, PlacementPolicy.THREE_QUARTERS, PlacementPolicy.BEST_FIXED);
 
     public static Exam take(
             AllocationNetwork network, Curriculum curriculum, SplittableRandom random, Parallelism workers) {
-        return new Exam(
-                Comparison.of(curriculum.exam(Scenario.USUAL_NOISY_SHARE, random), POLICIES, network, workers),
-                Comparison.of(curriculum.exam(0, random), POLICIES, network, workers));
+        List<PlacementPolicy> policies = Stream.concat(
+                        BASELINES.stream(), Stream.of(PlacementPolicy.BP_PAPER, PlacementPolicy.BP_TOP_K))
+                .toList();
+        return new Exam(PlacementPolicy.compare(policies, curriculum.exam(random), network, workers));
     }
 
-    /**
-     * Why the weights must not be used; empty if they pass. The informed network must beat every baseline, and the
-     * paper's, which learns little more than a constant, the method that it was published against.
-     */
+    /** Why the weights must not be used; empty if they pass. */
     public Optional<String> failure() {
-        return Stream.concat(
-                        BASELINES.stream().map(baseline -> failure(DispatchPolicy.BP_TOP_K, baseline)),
-                        Stream.of(failure(DispatchPolicy.BP_PAPER, DispatchPolicy.STATIC_ARA)))
-                .flatMap(Optional::stream)
+        return BASELINES.stream()
+                .filter(baseline -> ratio(PlacementPolicy.BP_TOP_K) > ratio(baseline))
+                .map(baseline -> PlacementPolicy.BP_TOP_K.label() + " does not beat " + baseline.label())
                 .findFirst();
     }
 
-    private Optional<String> failure(DispatchPolicy candidate, DispatchPolicy baseline) {
-        String failure = candidate.label() + " does not beat " + baseline.label();
-        if (!(mean(noisy, candidate) < mean(noisy, baseline))) {
-            return Optional.of(failure + " with noisy neighbours");
-        }
-        return mean(quiet, candidate) < mean(quiet, baseline)
-                ? Optional.empty()
-                : Optional.of(failure + " with quiet VMs");
-    }
-
-    public static double mean(Map<DispatchPolicy, Outcome> outcomes, DispatchPolicy policy) {
-        return Objects.requireNonNull(outcomes.get(policy)).mean();
+    private double ratio(PlacementPolicy policy) {
+        return Objects.requireNonNull(results.get(policy)).ratio();
     }
 }

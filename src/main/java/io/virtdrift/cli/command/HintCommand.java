@@ -1,7 +1,7 @@
 package io.virtdrift.cli.command;
 
 import com.google.gson.JsonObject;
-import io.virtdrift.advice.Candidates;
+import io.virtdrift.advice.AllocationNetwork;
 import io.virtdrift.advice.Situation;
 import io.virtdrift.cli.terminal.Bounds;
 import io.virtdrift.settings.SettingsOptions;
@@ -26,7 +26,7 @@ public final class HintCommand implements Runnable {
     @Option(
             names = "--index",
             paramLabel = "I",
-            description = "The arrivals' index of dispersion. Default: 1, as for Poisson arrivals")
+            description = "The index of dispersion of the VM starts in a minute. Default: 1, as for Poisson arrivals")
     private double index = 1;
 
     @Option(names = "--nodes", paramLabel = "NT", required = true, description = "All hosts in the fleet.")
@@ -44,16 +44,22 @@ public final class HintCommand implements Runnable {
             description = "The share of them whose weight is below 0.8. Give it together with --load.")
     private @Nullable Double slowed;
 
+    @Option(
+            names = "--starts",
+            paramLabel = "RATE",
+            description = "The VMs that start in a minute now, with --load. Default: a usual rate for each K")
+    private @Nullable Double starts;
+
     @Mixin
     private final SettingsOptions options = new SettingsOptions("hints.");
 
     @Override
     public void run() {
         Situation situation = situation();
-        Candidates candidates = WeightsFile.load(options.load().weightsFile()).candidates(situation);
+        AllocationNetwork network = WeightsFile.load(options.load().weightsFile());
         JsonObject answer = new JsonObject();
-        answer.addProperty("k_burst", candidates.burst());
-        answer.addProperty("k_calm", candidates.calm());
+        answer.addProperty("k_burst", network.candidates(situation, true));
+        answer.addProperty("k_calm", network.candidates(situation, false));
         answer.addProperty("network", situation.informed() ? "informed" : "paper");
         spec.commandLine().getOut().println(answer);
     }
@@ -63,14 +69,16 @@ public final class HintCommand implements Runnable {
         Bounds.require("--nodes", nodes, 1, MOST_NODES);
         int usable = available == null ? nodes : available;
         Bounds.require("--available", usable, 1, nodes);
-        if (load == null && slowed == null) {
-            return new Situation(index, nodes, usable, Double.NaN, Double.NaN);
+        if (load == null && slowed == null && starts == null) {
+            return new Situation(index, nodes, usable, Double.NaN, Double.NaN, Double.NaN);
         }
         if (load == null || slowed == null) {
-            throw new BadInputException("the network needs --load and --slowed together; give both, or neither");
+            throw new BadInputException("the network needs --load and --slowed together; give both"
+                    + (starts == null ? ", or neither" : " with --starts"));
         }
         Bounds.require("--load", load, 0, 1);
         Bounds.require("--slowed", slowed, 0, 1);
-        return new Situation(index, nodes, usable, load, slowed);
+        Bounds.require("--starts", starts == null ? 0 : starts, 0, 1e9);
+        return new Situation(index, nodes, usable, load, slowed, starts == null ? Double.NaN : starts);
     }
 }

@@ -6,7 +6,7 @@ import io.virtdrift.advice.training.Exam;
 import io.virtdrift.advice.training.Trainer;
 import io.virtdrift.cli.terminal.Bounds;
 import io.virtdrift.cli.terminal.Progress;
-import io.virtdrift.cli.trace.ComparisonText;
+import io.virtdrift.cli.trace.FleetComparisonText;
 import io.virtdrift.cli.trace.ThreadedParallelism;
 import io.virtdrift.cli.trace.TraceOptions;
 import io.virtdrift.state.WeightsFile;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Trains the allocation networks, and writes their weights if they beat the baselines. */
-@Command(description = "Example: virtdrift train --trace requests.csv --output weights.json")
+@Command(description = "Example: virtdrift train --trace vm-starts.csv --output weights.json")
 public final class TrainCommand implements Runnable {
     @Spec
     private CommandSpec spec;
@@ -32,8 +32,14 @@ public final class TrainCommand implements Runnable {
             names = "--trace",
             paramLabel = "FILE",
             description =
-                    "A CSV of timestamp,<count> with at least 360 bins. Default: the synthetic traffic behind the shipped weights")
+                    "A CSV of timestamp,<count> with the VM starts in each of at least 360 minutes. Default: the made-up bursts behind the shipped weights")
     private @Nullable Path trace;
+
+    @Option(
+            names = "--fleet",
+            paramLabel = "DIR",
+            description = "A folder with vms.csv and demand.csv, as for simulate. Default: made-up VMs")
+    private @Nullable Path fleet;
 
     @Option(
             names = {"-o", "--output"},
@@ -62,8 +68,9 @@ public final class TrainCommand implements Runnable {
     public void run() {
         Bounds.require("--runs", runs, 20, 1_000_000);
         WeightsFile.requireReplaceable(output);
-        Curriculum curriculum = trace == null ? Curriculum.synthetic() : Curriculum.of(traces.counts(trace));
         SplittableRandom random = new SplittableRandom(seed);
+        Curriculum curriculum =
+                new Curriculum(traces.tenants(fleet, random.split()), trace == null ? null : traces.counts(trace));
         AllocationNetwork network;
         Exam exam;
         try (Progress progress = Progress.start("train", spec.commandLine().getErr())) {
@@ -71,11 +78,11 @@ public final class TrainCommand implements Runnable {
                     curriculum, runs, random.split(), new ThreadedParallelism(runs, done -> show(progress, done)));
         }
         try (Progress progress = Progress.start("examine", spec.commandLine().getErr())) {
-            exam = Exam.take(network, curriculum, random.split(), new ThreadedParallelism(Exam.PIECES, progress::set));
+            exam = Exam.take(network, curriculum, random.split(), new ThreadedParallelism(Exam.RUNS, progress::set));
         }
         PrintWriter out = spec.commandLine().getOut();
-        out.println("Response times in mean job sizes, on " + Exam.RUNS + " runs that training did not see:\n");
-        ComparisonText.table(exam).print(out);
+        out.println("Shortfall per thousand, on " + Exam.RUNS + " runs that training did not see:\n");
+        FleetComparisonText.table(exam.results()).print(out);
         out.flush();
         exam.failure().ifPresent(failure -> {
             throw new UnavailableException(

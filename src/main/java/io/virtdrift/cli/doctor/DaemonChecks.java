@@ -7,6 +7,7 @@ import io.virtdrift.client.QueryException;
 import io.virtdrift.serve.WebServer;
 import io.virtdrift.settings.Settings;
 import io.virtdrift.source.live.host.HostName;
+import io.virtdrift.state.WeightsFile;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.UnavailableException;
 import java.io.IOException;
@@ -35,6 +36,7 @@ public final class DaemonChecks {
         Optional.ofNullable(settings.web().configFile())
                 .map(DaemonChecks::webFile)
                 .ifPresent(findings::add);
+        Optional.ofNullable(settings.weightsFile()).map(DaemonChecks::weights).ifPresent(findings::add);
         findings.add(prometheus(settings.prometheus()));
         return findings;
     }
@@ -99,6 +101,16 @@ public final class DaemonChecks {
             return Finding.ok("web file", file + " can be obeyed");
         } catch (BadInputException invalid) {
             return Finding.fail("web file", invalid, "correct it");
+        }
+    }
+
+    private static Finding weights(Path file) {
+        try {
+            return WeightsFile.load(file).forRequests()
+                    ? Finding.warn("weights", WeightsFile.OUTDATED, WeightsFile.RETRAIN)
+                    : Finding.ok("weights", file + " was trained on placing VMs");
+        } catch (BadInputException invalid) {
+            return Finding.fail("weights", invalid, WeightsFile.RETRAIN);
         }
     }
 

@@ -35,7 +35,11 @@ public final class CsvOptions {
     private List<String> ignored = new ArrayList<>();
 
     public SampleFile open(Path file) {
-        return SampleFile.open(file, new Conventions(dateOrder, decimalMark, zone(), ignored));
+        return SampleFile.open(file, conventions());
+    }
+
+    public Conventions conventions() {
+        return new Conventions(dateOrder, decimalMark, zone(), ignored);
     }
 
     public ZoneId zone() {

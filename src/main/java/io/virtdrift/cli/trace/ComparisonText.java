@@ -1,8 +1,7 @@
 package io.virtdrift.cli.trace;
 
-import io.virtdrift.advice.simulation.DispatchPolicy;
-import io.virtdrift.advice.simulation.Outcome;
-import io.virtdrift.advice.training.Exam;
+import io.virtdrift.advice.simulation.requests.DispatchPolicy;
+import io.virtdrift.advice.simulation.requests.Outcome;
 import io.virtdrift.cli.terminal.TextTable;
 import io.virtdrift.support.Json;
 import java.util.LinkedHashMap;
@@ -10,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
-/** The simulator's results, for people and for scripts. */
+/** The request simulator's results, for people and for scripts. */
 public final class ComparisonText {
     private ComparisonText() {}
 
@@ -25,14 +24,6 @@ public final class ComparisonText {
                 fixed(outcome.mean() / capacity.mean(), 2),
                 fixed(outcome.p99() / capacity.p99(), 2),
                 policy.description()));
-        return table;
-    }
-
-    public static TextTable table(Exam exam) {
-        TextTable table = new TextTable("POLICY", "MEAN, NOISY", "MEAN, QUIET");
-        exam.noisy()
-                .forEach((policy, noisy) ->
-                        table.add(policy.label(), fixed(noisy.mean(), 3), fixed(Exam.mean(exam.quiet(), policy), 3)));
         return table;
     }
 

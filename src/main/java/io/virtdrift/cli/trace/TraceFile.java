@@ -1,13 +1,13 @@
 package io.virtdrift.cli.trace;
 
+import io.virtdrift.advice.simulation.Counts;
 import io.virtdrift.cli.terminal.CsvOutput;
 import io.virtdrift.source.csv.SampleFile;
 import io.virtdrift.support.BadInputException;
-import java.util.stream.DoubleStream;
 
 /** Streams a table of {@code timestamp,<count>}, with one row for each bin. */
 public final class TraceFile implements AutoCloseable {
-    /** Over three months of one-second bins, which takes 80 MB. */
+    /** Over three months of one-second bins, which takes 40 MB. */
     private static final int MOST_HELD_BINS = 10_000_000;
 
     private static final double LARGEST_COUNT = 1e18;
@@ -56,16 +56,18 @@ public final class TraceFile implements AutoCloseable {
     }
 
     /** Bins with an empty cell are left out, as missing rows are. */
-    double[] remainingCounts() {
-        DoubleStream.Builder counts = DoubleStream.builder();
-        for (int bins = 1; next(); bins++) {
-            if (bins > MOST_HELD_BINS) {
+    Counts remainingCounts() {
+        Counts counts = new Counts();
+        while (next()) {
+            if (counts.size() == MOST_HELD_BINS) {
                 throw new BadInputException(samples.name()
                         + " has more than the limit of 10,000,000 bins; export a shorter time, or use a longer step");
             }
-            counts.add(count());
+            if (count() >= 0) {
+                counts.add(count());
+            }
         }
-        return counts.build().filter(count -> count >= 0).toArray();
+        return counts;
     }
 
     @Override

@@ -1,10 +1,14 @@
 package io.virtdrift.cli.trace;
 
+import io.virtdrift.advice.simulation.Counts;
+import io.virtdrift.advice.simulation.fleet.SyntheticTenants;
+import io.virtdrift.advice.simulation.fleet.Tenant;
 import io.virtdrift.cli.terminal.CsvOptions;
 import io.virtdrift.source.csv.SampleFile;
 import io.virtdrift.support.BadInputException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +33,13 @@ public final class TraceOptions {
         }
     }
 
+    /** The VMs of that folder, or made-up ones for null. */
+    public List<Tenant> tenants(@Nullable Path folder, SplittableRandom random) {
+        return folder == null ? SyntheticTenants.make(random) : FleetFolder.read(folder, csv);
+    }
+
     /** Every count in the file. */
-    public double[] counts(Path file) {
+    public Counts counts(Path file) {
         try (TraceFile trace = open(file)) {
             return trace.remainingCounts();
         }

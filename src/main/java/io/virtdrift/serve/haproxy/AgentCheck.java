@@ -1,37 +1,52 @@
 package io.virtdrift.serve.haproxy;
 
-import io.virtdrift.reading.Moment;
-import io.virtdrift.report.Report;
-import io.virtdrift.report.VmReport;
+import io.virtdrift.support.Text;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The agent-check protocol: HAProxy sends a server's configured weight and its domain's name, and gets a percentage. */
+/** The agent-check protocol: HAProxy sends a server's configured weight and its VM's name, and gets a percentage. */
 final class AgentCheck {
     /** Leaves the configured weight as it is. */
     static final int NEUTRAL_PERCENT = 100;
 
     private static final int LARGEST_WEIGHT = 256;
 
-    /** A report is published each second, so one this old means that the sampling loop has stopped. */
-    private static final double STALE_REPORT_SECONDS = 30;
+    /** Callers choose the names, so the log hears of only so many. */
+    private static final int MOST_WARNINGS = 1000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(AgentCheck.class);
 
     private static final Pattern REQUEST = Pattern.compile("([0-9]{1,3})[ \t]++(.+)");
 
-    private AgentCheck() {}
+    private final Weights weights;
+    private final Set<String> warnedOf = new HashSet<>();
+
+    AgentCheck(Weights weights) {
+        this.weights = weights;
+    }
 
     /** The percentage for one line, from 1 to 100. */
-    static int percent(String line, Report report, Moment now) {
+    int percent(String line) {
         Matcher request = REQUEST.matcher(line.strip());
-        if (!request.matches() || now.secondsSince(report.at()) > STALE_REPORT_SECONDS) {
+        List<Double> found = request.matches() ? weights.of(request.group(2)) : null;
+        if (found == null) {
             return NEUTRAL_PERCENT;
         }
-        int weight = Integer.parseInt(request.group(1));
-        String name = request.group(2);
-        for (VmReport vm : report.vms()) {
-            if (vm.name().equals(name)) {
-                return percent(weight, vm.weightRatio());
-            }
+        if (found.size() == 1) {
+            return percent(Integer.parseInt(request.group(1)), found.get(0));
+        }
+        if (warnedOf.size() < MOST_WARNINGS && warnedOf.add(request.group(2))) {
+            LOG.warn(
+                    "HAProxy asks for \"{}\", and gets 100%: {}.",
+                    Text.printable(request.group(2)),
+                    found.isEmpty()
+                            ? "no running VM has that name or UUID"
+                            : "several VMs have that name, so send a UUID or project/name");
         }
         return NEUTRAL_PERCENT;
     }

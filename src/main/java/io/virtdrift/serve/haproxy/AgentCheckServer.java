@@ -3,8 +3,6 @@ package io.virtdrift.serve.haproxy;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.virtdrift.reading.Moment;
-import io.virtdrift.report.Report;
 import io.virtdrift.support.BadInputException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -18,7 +16,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,8 +32,7 @@ public final class AgentCheckServer implements AutoCloseable {
 
     private final ServerSocketChannel listener;
     private final Selector selector;
-    private final Supplier<Report> reports;
-    private final Supplier<Moment> clock;
+    private final AgentCheck check;
     private final Thread thread = new Thread(this::serve, "agent-check");
 
     /** The connections that have yet to finish their line, oldest first. */
@@ -54,18 +50,16 @@ public final class AgentCheckServer implements AutoCloseable {
         }
     }
 
-    private AgentCheckServer(ServerSocketChannel listener, Supplier<Report> reports, Supplier<Moment> clock)
-            throws IOException {
+    private AgentCheckServer(ServerSocketChannel listener, Weights weights) throws IOException {
         this.listener = listener;
-        this.reports = reports;
-        this.clock = clock;
+        check = new AgentCheck(weights);
         selector = Selector.open();
         listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
     }
 
-    public static AgentCheckServer start(InetSocketAddress address, Supplier<Report> reports, Supplier<Moment> clock) {
+    public static AgentCheckServer start(InetSocketAddress address, Weights weights) {
         try {
-            AgentCheckServer server = new AgentCheckServer(listen(address), reports, clock);
+            AgentCheckServer server = new AgentCheckServer(listen(address), weights);
             server.thread.setDaemon(true);
             server.thread.start();
             return server;
@@ -150,7 +144,7 @@ public final class AgentCheckServer implements AutoCloseable {
             int newline = text.indexOf('\n');
             if (newline >= 0 || ended) {
                 String line = newline >= 0 ? text.substring(0, newline) : text;
-                reply(caller, AgentCheck.percent(line, reports.get(), clock.get()));
+                reply(caller, check.percent(line));
             } else if (!caller.received.hasRemaining()) {
                 reply(caller, AgentCheck.NEUTRAL_PERCENT);
             }

@@ -17,6 +17,7 @@ final class AllTables {
         tables.addAll(VmTables.all());
         tables.addAll(ConditionTables.all());
         tables.addAll(HostTables.all());
+        tables.addAll(HintTables.all());
         return tables;
     }
 }

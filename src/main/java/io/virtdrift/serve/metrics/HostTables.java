@@ -8,12 +8,11 @@ import static io.virtdrift.serve.metrics.Family.info;
 import io.virtdrift.detect.Assessment;
 import io.virtdrift.detect.Cause;
 import io.virtdrift.report.AgentStatus;
-import io.virtdrift.report.Hints;
 import io.virtdrift.report.HostReport;
 import io.virtdrift.report.Report;
 import java.util.List;
 
-/** Our own families for the host, the hints and the daemon itself. */
+/** Our own families for the host and the daemon itself. */
 final class HostTables {
     private HostTables() {}
 
@@ -26,9 +25,6 @@ final class HostTables {
                         SharedFamilies.score("virtdrift_host_")),
                 cause(),
                 Table.single(report -> report.host().burst(), SharedFamilies.bursts("virtdrift_host_")),
-                candidates(),
-                hints(),
-                hintSource(),
                 build(),
                 loop(),
                 agent());
@@ -71,64 +67,6 @@ final class HostTables {
                     }
                 },
                 List.of(info("virtdrift_host_anomaly_cause_info", "The host's leading metric; only while anomalous.")));
-    }
-
-    private static Table<Integer> candidates() {
-        return new Table<>(
-                List.of("mode"),
-                (report, sink) -> {
-                    sink.add(report.hints().burstCandidates(), List.of("burst"));
-                    sink.add(report.hints().calmCandidates(), List.of("calm"));
-                },
-                List.of(gauge(
-                        "virtdrift_hint_candidates",
-                        "K: among how many of the best hosts to choose at random.",
-                        count -> count)));
-    }
-
-    private static Table<Hints> hints() {
-        return Table.single(
-                Report::hints,
-                List.of(
-                        gauge("virtdrift_hint_candidates_in_force", "The K that applies now.", Hints::candidates),
-                        flag(
-                                "virtdrift_hint_bursting",
-                                "Whether the arrivals that decide K are in a burst.",
-                                hints -> hints.arrivals().bursting()),
-                        gauge(
-                                "virtdrift_hint_burst_index",
-                                "The index of dispersion of those arrivals.",
-                                hints -> hints.arrivals().index()),
-                        gauge(
-                                "virtdrift_hint_host_weight_ratio",
-                                "The share of its usual work that this host should be given.",
-                                Hints::hostWeightRatio),
-                        flag(
-                                "virtdrift_hint_host_available",
-                                "Whether this host can take another VM.",
-                                Hints::hostAvailable),
-                        gauge(
-                                "virtdrift_hint_fleet_nodes",
-                                "Nt: the hosts in the fleet.",
-                                hints -> hints.fleet().nodes()),
-                        gauge(
-                                "virtdrift_hint_fleet_available_nodes",
-                                "N: the hosts that can take a VM.",
-                                hints -> hints.fleet().available())));
-    }
-
-    private static Table<Hints> hintSource() {
-        return new Table<>(
-                List.of("fleet", "arrivals"),
-                (report, sink) -> {
-                    Hints hints = report.hints();
-                    sink.add(
-                            hints,
-                            List.of(
-                                    hints.fleet().fromPrometheus() ? "prometheus" : "settings",
-                                    hints.arrivalsFromFleet() ? "fleet" : "host"));
-                },
-                List.of(info("virtdrift_hint_source_info", "Where the fleet's figures and the arrivals come from.")));
     }
 
     private static Table<Report> build() {

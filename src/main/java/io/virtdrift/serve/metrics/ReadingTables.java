@@ -17,6 +17,7 @@ import io.virtdrift.reading.VmDefinition;
 import io.virtdrift.reading.VmEvents;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.sample.Promises;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Raw readings that the usual libvirt exporter lacks, and how current each collector's are. */
 final class ReadingTables {
-    private static final long MIB = 1 << 20;
-    private static final long GIB = 1 << 30;
 
     private ReadingTables() {}
 
@@ -37,6 +36,7 @@ final class ReadingTables {
                 diskErrors(),
                 limits(),
                 limitUses(),
+                hugePages(),
                 hostMemory(),
                 poolAges(),
                 collectors(),
@@ -132,11 +132,29 @@ final class ReadingTables {
         return List.of(vm.name(), limit.device(), limit.kind().label());
     }
 
+    private static Table<Long> hugePages() {
+        return Table.ofActiveVms(
+                List.of("page_size"),
+                (report, vm, sink) -> {
+                    if (!vm.reading().definition().hugeBytesByPageSize().isEmpty()) {
+                        Promises.hugePagesOf(
+                                        vm.reading().definition(), report.host().memory())
+                                .forEach((pageBytes, bytes) ->
+                                        sink.add(bytes, List.of(vm.name(), HostMemory.pageLabel(pageBytes))));
+                    }
+                },
+                List.of(gauge(
+                        "virtdrift_huge_pages_bytes",
+                        "The part of the VM's memory that is in huge pages of this size.",
+                        bytes -> known(bytes))));
+    }
+
     private static Table<HostMemory> hostMemory() {
         return new Table<>(
                 List.of("page_size"),
-                (report, sink) ->
-                        report.host().memory().forEach(pages -> sink.add(pages, List.of(pageSize(pages.pageBytes())))),
+                (report, sink) -> report.host()
+                        .memory()
+                        .forEach(pages -> sink.add(pages, List.of(HostMemory.pageLabel(pages.pageBytes())))),
                 List.of(
                         gauge(
                                 "virtdrift_host_memory_size_bytes",
@@ -150,16 +168,6 @@ final class ReadingTables {
                                 "virtdrift_host_memory_free_bytes",
                                 "What is free of it, caches that can be dropped included.",
                                 pages -> known(pages.freeBytes()))));
-    }
-
-    private static String pageSize(long bytes) {
-        if (bytes == HostMemory.ORDINARY) {
-            return "ordinary";
-        }
-        if (bytes < MIB) {
-            return bytes / 1024 + "KiB";
-        }
-        return bytes < GIB ? bytes / MIB + "MiB" : bytes / GIB + "GiB";
     }
 
     private static Table<Double> poolAges() {

@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
  * @param rows the first rows of data
  */
 record Head(char separator, Row header, List<Row> rows) {
-    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
-    private static final int MOST_TITLE_ROWS = 100;
+    static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    static final int MOST_TITLE_ROWS = 100;
     private static final int ROWS = 300;
     private static final Pattern REMARK = Pattern.compile("(?is)# .*|```|(grand )?totals?|sum|average|mean");
     private static final Pattern TIME_NAME = Pattern.compile(

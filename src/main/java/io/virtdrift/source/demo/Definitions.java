@@ -84,7 +84,8 @@ final class Definitions {
                 MEMORY_POLL_SECONDS,
                 List.copyOf(disks),
                 nics,
-                List.of());
+                List.of(),
+                part.project().equals("analytics") ? "a passed-through device" : "");
     }
 
     private static UUID uuid(String name) {

@@ -121,7 +121,8 @@ public record PastVm(VmDefinition definition, String matchers, boolean byUuid) {
         return all.stream().map(series -> series.label(name)).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static VmDefinition definition(Map<String, String> labels) {
+    /** From the labels of {@code libvirt_domain_openstack_info}. */
+    public static VmDefinition definition(Map<String, String> labels) {
         UnaryOperator<String> label = name -> labels.getOrDefault(name, "");
         String id = label.apply(UUID_LABEL);
         return new VmDefinition(
@@ -144,6 +145,7 @@ public record PastVm(VmDefinition definition, String matchers, boolean byUuid) {
                 0,
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                "");
     }
 }

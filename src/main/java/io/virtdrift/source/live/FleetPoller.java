@@ -6,8 +6,11 @@ import io.virtdrift.client.Series;
 import io.virtdrift.reading.CollectorStatus;
 import io.virtdrift.reading.FleetReading;
 import io.virtdrift.reading.Moment;
+import io.virtdrift.source.history.StartsHistory;
 import io.virtdrift.support.Threads;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,7 @@ public final class FleetPoller implements AutoCloseable {
     private static final String AVAILABLE = "fleet:virtdrift_available_nodes:count";
     private static final String LOAD = "fleet:virtdrift_load:ratio";
     private static final String SLOWED = "fleet:virtdrift_slowed_nodes:ratio";
+    private static final String STARTS = "fleet:virtdrift_vm_starts:rate2m";
 
     /** Prometheus goes on serving a series for five minutes after its rule has stopped, so its age is checked. */
     private static final String FIGURES_QUERY = "{%1$s__name__=~\"" + String.join("|", NODES, AVAILABLE, LOAD, SLOWED)
@@ -35,10 +39,11 @@ public final class FleetPoller implements AutoCloseable {
 
     private final PrometheusClient client;
     private final Supplier<Moment> clock;
-    private final @Nullable String arrivalsQuery;
+    private final StartsHistory starts;
+    private final boolean ownQuery;
     private final Thread thread = Threads.named("fleet").newThread(this::pollUntilClosed);
     private final Input figures = new Input("fleet figures", "fleet.nodes and fleet.available");
-    private final Input arrivals = new Input("fleet arrivals", "this host's packets");
+    private final Input arrivals = new Input("fleet arrivals", "this host's VM starts");
     private long pauseMillis = SHORTEST_PAUSE_MILLIS;
     private volatile @Nullable FleetReading latest;
     private volatile @Nullable Moment succeededAt;
@@ -46,7 +51,10 @@ public final class FleetPoller implements AutoCloseable {
     private FleetPoller(PrometheusClient prometheus, @Nullable String arrivalsQuery, Supplier<Moment> clock) {
         client = prometheus;
         this.clock = clock;
-        this.arrivalsQuery = arrivalsQuery;
+        ownQuery = arrivalsQuery != null;
+        // Replicas of Prometheus behind one address each give the figure.
+        starts = new StartsHistory(
+                client, arrivalsQuery != null ? arrivalsQuery : "max(" + STARTS + "{" + client.scope() + "})");
     }
 
     public static FleetPoller start(
@@ -62,8 +70,7 @@ public final class FleetPoller implements AutoCloseable {
     }
 
     public CollectorStatus status() {
-        return new CollectorStatus(
-                "fleet", succeededAt != null && !figures.failing && !arrivals.failing, succeededAt, "");
+        return new CollectorStatus("fleet", succeededAt != null && !failing(), succeededAt, "");
     }
 
     @Override
@@ -71,11 +78,15 @@ public final class FleetPoller implements AutoCloseable {
         thread.interrupt();
     }
 
+    private boolean failing() {
+        return figures.failing || (ownQuery && arrivals.failing);
+    }
+
     private void pollUntilClosed() {
         try {
             while (true) {
                 FleetReading reading = poll();
-                succeededAt = figures.failing || arrivals.failing ? succeededAt : reading.at();
+                succeededAt = failing() ? succeededAt : reading.at();
                 latest = reading;
                 Thread.sleep(pauseMillis);
             }
@@ -85,27 +96,30 @@ public final class FleetPoller implements AutoCloseable {
     }
 
     private FleetReading poll() {
+        Moment now = clock.get();
         List<Series> found = figures.read(
-                FIGURES_QUERY.formatted(client.scope()),
-                "Prometheus has no recent ones; check that it scrapes the agents and loads fleet.rules.yml");
-        double arrivalsPerSecond = arrivalsQuery == null
-                ? Double.NaN
-                : arrivals.read(arrivalsQuery, "fleet.arrivals-query gives no number; try it in Prometheus").stream()
-                        .mapToDouble(Series::value)
-                        .reduce(Double::sum)
-                        .orElse(Double.NaN);
+                () -> client.query(FIGURES_QUERY.formatted(client.scope())).stream()
+                        .filter(series -> Double.isFinite(series.value()))
+                        .toList(),
+                "Prometheus has no recent ones; check that it scrapes the agents and loads fleet.rules.yml",
+                all -> areOfOneFleet(all)
+                        ? ""
+                        : "Prometheus has those of several fleets; choose this one with prometheus.selector");
+        List<Double> minutes = found.isEmpty() && !ownQuery
+                ? List.of()
+                : arrivals.read(
+                        () -> starts.read(Instant.ofEpochMilli(now.epochMillis())),
+                        ownQuery
+                                ? "fleet.arrivals-query gives no number; try it in Prometheus"
+                                : "Prometheus has no " + STARTS + "; load this release's fleet.rules.yml",
+                        all -> "");
         double nodes = valueOf(found, NODES);
         if (nodes >= 1) {
             pauseMillis = (long)
                     Math.max(SHORTEST_PAUSE_MILLIS, Math.min(LONGEST_PAUSE_MILLIS, nodes * PAUSE_MILLIS_PER_NODE));
         }
         return new FleetReading(
-                clock.get(),
-                nodes,
-                valueOf(found, AVAILABLE),
-                valueOf(found, LOAD),
-                valueOf(found, SLOWED),
-                arrivalsPerSecond);
+                clock.get(), nodes, valueOf(found, AVAILABLE), valueOf(found, LOAD), valueOf(found, SLOWED), minutes);
     }
 
     /** Figures that differ in more than their replica are those of several fleets, and the first is as likely as not another's. */
@@ -129,6 +143,10 @@ public final class FleetPoller implements AutoCloseable {
                 .orElse(Double.NaN);
     }
 
+    private interface Query<T> {
+        List<T> run() throws QueryException;
+    }
+
     /** One query, whose loss and return are each logged once. */
     private final class Input {
         private final String name;
@@ -140,21 +158,17 @@ public final class FleetPoller implements AutoCloseable {
             this.fallback = fallback;
         }
 
-        /** The series with a finite value; none if the query fails. */
-        List<Series> read(String promql, String whenEmpty) {
-            List<Series> found;
+        /** Nothing if the query fails, or if {@code fault} finds any. */
+        <T> List<T> read(Query<T> query, String whenEmpty, Function<List<T>, String> fault) {
+            List<T> found;
             try {
-                found = client.query(promql).stream()
-                        .filter(series -> Double.isFinite(series.value()))
-                        .toList();
+                found = query.run();
             } catch (QueryException failure) {
                 return lost(String.valueOf(failure.getMessage()));
             }
-            if (found.isEmpty()) {
-                return lost(whenEmpty);
-            }
-            if (this == figures && !areOfOneFleet(found)) {
-                return lost("Prometheus has those of several fleets; choose this one with prometheus.selector");
+            String reason = found.isEmpty() ? whenEmpty : fault.apply(found);
+            if (!reason.isEmpty()) {
+                return lost(reason);
             }
             if (failing) {
                 LOG.info("The {} come from Prometheus now.", name);
@@ -163,7 +177,7 @@ public final class FleetPoller implements AutoCloseable {
             return found;
         }
 
-        private List<Series> lost(String reason) {
+        private <T> List<T> lost(String reason) {
             if (!failing) {
                 LOG.warn("No {}, so the hints use {}: {}.", name, fallback, reason);
             }

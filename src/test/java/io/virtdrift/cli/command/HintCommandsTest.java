@@ -54,10 +54,10 @@ final class HintCommandsTest {
     }
 
     @Test
-    void hintAnswersFromThePapersInputsOrFromAllFive() {
+    void hintAnswersFromThePapersInputsOrFromAll() {
         JsonObject paper = json(Cli.run("hint", "--index=3650", "--nodes=9000", "--available=7000"));
         assertThat(paper.get("network").getAsString()).isEqualTo("paper");
-        assertThat(paper.get("k_burst").getAsInt()).isBetween(3500, 7000);
+        assertThat(paper.get("k_burst").getAsInt()).isBetween(2000, 7000);
         assertThat(Cli.run("hint", "--nodes=1", "--load=1", "--slowed=1").out())
                 .isEqualToIgnoringNewLines("{\"k_burst\":1,\"k_calm\":1,\"network\":\"informed\"}");
     }
@@ -70,7 +70,16 @@ final class HintCommandsTest {
             hint --nodes=4 --load=0.5|--load and --slowed together
             hint --nodes=4 --load=50 --slowed=0|--load is 50; give a value from 0 to 1
             simulate --nodes=10001|from 1 to 10000
-            simulate --policy=best|choose from static-ara, capacity
+            simulate --policy=bp-top-k|compare ways of choosing K with --fleet
+            simulate --hosts=4 --nodes=4|--hosts is for placing VMs, and --nodes for balancing requests
+            simulate --fleet=pom.xml|pom.xml is not a folder
+            simulate --hosts=2001|from 1 to 2000
+            hint --nodes=4 --starts=3|give both with --starts
+            pick --memory=4096|write a size with its unit
+            pick --page-size=1GiB|--page-size needs --memory
+            rebalance --uri=qemu:///system|lacks the word HOST
+            rebalance --config=conf/virtdrift.conf|set prometheus.url
+            agent-check --config=conf/virtdrift.conf|set prometheus.url
             train --output=/nowhere/weights.json|a folder that exists
             pick --config=conf/virtdrift.conf|set prometheus.url
             """)
@@ -84,15 +93,7 @@ final class HintCommandsTest {
         JsonObject noisy = json(Cli.run("simulate", "--trace", trace, "--json", "--nodes=4", "--draws=1"));
         assertThat(noisy.get("runs").getAsInt()).isEqualTo(18);
         assertThat(noisy.getAsJsonObject("policies").keySet())
-                .contains(
-                        "static-ara",
-                        "capacity",
-                        "half",
-                        "two-choices",
-                        "bp-top-k",
-                        "three-quarters",
-                        "hint-weight",
-                        "least-connections");
+                .containsExactly("capacity", "two-choices", "hint-weight", "least-connections", "least-connections-8");
         JsonObject quiet = json(Cli.run(
                 "simulate",
                 "--trace",
@@ -101,13 +102,40 @@ final class HintCommandsTest {
                 "--nodes=4",
                 "--draws=1",
                 "--neighbours=false",
-                "--policy=half"));
-        assertThat(quiet.getAsJsonObject("policies").keySet()).containsExactly("capacity", "half");
+                "--policy=hint-weight"));
+        assertThat(quiet.getAsJsonObject("policies").keySet()).containsExactly("capacity", "hint-weight");
         assertThat(capacityP99(quiet)).isLessThan(capacityP99(noisy) / 2);
         assertThat(Cli.run("simulate", "--nodes=2", "--draws=2", "--policy=capacity")
                         .out())
                 .contains("48 runs on 2 VMs")
                 .containsPattern("capacity +[0-9.]+ +[0-9.]+ +1.00 +1.00 ");
+    }
+
+    @Test
+    void simulateReadsAFleetHoweverItWasSavedAndNamesEachPolicy() throws IOException {
+        Files.writeString(dir.resolve("vms.csv"), "name,vcpus,memory_gib\na,4,7.5\nb,4,8\nc,2,4\n");
+        Files.move(
+                trace("a,b,c", 12_000, bin -> (bin % 900 < 300 ? "4," : "0,") + "3.5," + (bin % 7 == 0 ? "" : "2")),
+                dir.resolve("demand.csv"));
+        Object[] command = {
+            "simulate", "--fleet", dir, "--hosts=1", "--cpus=8", "--memory-gib=64", "--draws=1", "--json"
+        };
+        JsonObject clean = json(Cli.run(command));
+
+        assertThat(clean.getAsJsonObject("rebalancing").keySet()).containsExactly("none", "reactive", "rebalance");
+        assertThat(clean.getAsJsonObject("rebalancing")
+                        .getAsJsonObject("none")
+                        .get("shortfall_ratio")
+                        .getAsDouble())
+                .isBetween(0.05, 0.1);
+        assertThat(clean.getAsJsonObject("placement").keySet())
+                .contains("best-one", "static-ara", "three-quarters", "best-fixed", "bp-paper", "bp-top-k");
+
+        Files.writeString(
+                dir.resolve("vms.csv"), "Our VMs\r\n\r\nMemory GiB;Name;vCPUs\r\n4;C;2\r\n7,5;a;4\r\n;;\r\n8;b;4\r\n");
+        assertThat(json(Cli.run(command))).isEqualTo(clean);
+        Files.writeString(dir.resolve("vms.csv"), "name,vcpus,memory_gib\na,4,7.5\nb,4,8\n");
+        assertRefused(Cli.run(command), "has no usable size for c");
     }
 
     @Test

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.virtdrift.reading.Moment;
 import io.virtdrift.report.Report;
+import io.virtdrift.report.VmReport;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.testing.Reports;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.DoubleRange;
@@ -54,12 +57,12 @@ final class AgentCheckTest {
                 "1 web"
             })
     void aLineThatItCannotUseLeavesTheWeightAlone(String line) {
-        assertThat(AgentCheck.percent(line, REPORT, Reports.NOW)).isEqualTo(100);
+        assertThat(check(REPORT, Reports.NOW).percent(line)).isEqualTo(100);
     }
 
     @Test
     void aStaleReportLeavesTheWeightAlone() {
-        assertThat(AgentCheck.percent("100 web", REPORT, Reports.NOW.plusSeconds(31)))
+        assertThat(check(REPORT, Reports.NOW.plusSeconds(31)).percent("100 web"))
                 .isEqualTo(100);
     }
 
@@ -126,13 +129,34 @@ final class AgentCheckTest {
         }
     }
 
+    @Test
+    void aVmAlsoGoesByItsUuidAndByItsNameInNova() {
+        VmReport vm = REPORT.vms().stream()
+                .filter(one -> one.name().equals("web"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(check(REPORT, Reports.NOW)
+                        .percent("100 " + vm.uuid().toString().toUpperCase(Locale.ROOT)))
+                .isEqualTo(50);
+        assertThat(Weights.names("instance-1", "ab", "web", "shop"))
+                .containsExactly("instance-1", "ab", "AB", "web", "shop/web");
+        assertThat(new AgentCheck(name -> List.of(0.2, 0.3)).percent("100 web"))
+                .as("two VMs of one name")
+                .isEqualTo(100);
+    }
+
+    private static AgentCheck check(Report report, Moment now) {
+        return new AgentCheck(new OwnWeights(() -> report, () -> now));
+    }
+
     private static AgentCheckServer serve() {
         return serve(0);
     }
 
     private static AgentCheckServer serve(int port) {
         return AgentCheckServer.start(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), port), () -> REPORT, () -> Reports.NOW);
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+                new OwnWeights(() -> REPORT, () -> Reports.NOW));
     }
 
     private static Socket connect(AgentCheckServer server, String sent) throws IOException {

@@ -32,7 +32,7 @@ final class Rehearsal {
                         .toEpochMilli());
         host = new SimulatedHost(vms, seed, Duration.ofSeconds(15), warmUp, launch);
         engine = Engines.with(Memory.NONE, Machine.Listener.NONE);
-        agent = new AgentStatus("test", "test", true, launch, 15, 900, AgentStatus.State.SOUND, false, 0);
+        agent = new AgentStatus("test", "test", true, launch, 15, 900, AgentStatus.State.SOUND, false, 0, false);
         host.livePast(readings -> report = engine.step(readings, agent));
     }
 

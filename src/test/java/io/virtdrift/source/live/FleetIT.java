@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.virtdrift.client.Endpoint;
 import io.virtdrift.client.PrometheusClient;
 import io.virtdrift.reading.FleetReading;
+import io.virtdrift.source.live.host.HostName;
 import io.virtdrift.support.Clocks;
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.Cli;
@@ -36,8 +37,8 @@ import org.junit.jupiter.api.io.TempDir;
 final class FleetIT {
     private static final Path RULES = Path.of("conf/prometheus/fleet.rules.yml").toAbsolutePath();
 
-    /** It leaps when the host kvm-b goes down, which gives the test a switch for the fleet's arrivals. */
-    private static final String ARRIVALS = "1000 - 900 * max_over_time(up{instance='kvm-b:9177'}[4s])";
+    /** Libvirt's own driver for tests, which needs no libvirtd. */
+    private static final String MOCK_HOST = "--libvirt.uri=test:///default";
 
     @TempDir
     private Path dir;
@@ -56,20 +57,13 @@ final class FleetIT {
                               - {targets: ['127.0.0.1:%s'], labels: {instance: 'kvm-b:9177', zone: west}}
                               - {targets: ['127.0.0.1:%s'], labels: {instance: 'broken:9177', zone: north}}
                         """.formatted(RULES, ports[0], ports[1], ports[2]));
-                DaemonProcess second = DaemonProcess.start("demo", ports[1], dir, "--vms=12");
+                DaemonProcess second = DaemonProcess.start("run", ports[1], dir.resolve("b"), MOCK_HOST);
                 DaemonProcess broken = DaemonProcess.start(
                         "run", ports[2], dir.resolve("state"), "--libvirt.uri=" + dir.resolve("no-socket"))) {
             String url = "--prometheus.url=" + prometheus.url();
             soon().until(() -> prometheus.value("sum(up)") == 2);
             try (DaemonProcess first = DaemonProcess.start(
-                    "demo",
-                    ports[0],
-                    dir,
-                    "--vms=12",
-                    url,
-                    "--prometheus.timeout=2s",
-                    "--fleet.nodes=40",
-                    "--fleet.arrivals-query=" + ARRIVALS)) {
+                    "run", ports[0], dir.resolve("a"), MOCK_HOST, url, "--prometheus.timeout=2s", "--fleet.nodes=40")) {
                 soon().untilAsserted(() -> assertHints(first, "prometheus", "fleet", 3, 2));
                 assertThat(broken.scrape().value("virtdrift_hint_host_available"))
                         .isZero();
@@ -79,20 +73,12 @@ final class FleetIT {
                         .isSubsetOf("kvm-a\n", "kvm-b\n");
                 assertThat(Child.run("bin/virtdrift", "pick", url, "--where=zone=west"))
                         .isEqualTo("kvm-b\n");
-                assertThat(Cli.run("pick", url, "--label=hostname").out()).isEqualTo("demo-host\n");
-                assertFails(Cli.run("pick", url, "--where=zone=north"), "no host can take a VM");
+                assertThat(Cli.run("pick", url, "--label=hostname").out()).isEqualTo(HostName.read() + "\n");
+                assertFails(
+                        Cli.run("pick", url, "--where=zone=north"), "no host can take a VM: broken has lost libvirt");
 
-                // Six polls show the detector what calm is.
-                await().atMost(Duration.ofSeconds(90))
-                        .until(() ->
-                                prometheus.value("count_over_time(virtdrift_hint_source_info{arrivals='fleet'}[5m])")
-                                        >= 28);
-                assertThat(first.scrape().value("virtdrift_hint_bursting")).isZero();
                 second.child().stop();
-                soon().untilAsserted(() -> {
-                    assertHints(first, "prometheus", "fleet", 3, 1);
-                    assertThat(first.scrape().value("virtdrift_hint_bursting")).isOne();
-                });
+                soon().untilAsserted(() -> assertHints(first, "prometheus", "fleet", 3, 1));
                 assertThat(Cli.run("pick", url).out()).isEqualTo("kvm-a\n");
 
                 Child.signal("STOP", prometheus.child().pid());
@@ -119,8 +105,8 @@ final class FleetIT {
                         Clocks::now)) {
             assertThat(prometheus.value("fleet:virtdrift_nodes:count")).isEqualTo(9);
             FleetReading reading = soon().until(poller::latest, Objects::nonNull);
-            assertThat(List.of(reading.nodes(), reading.available(), reading.arrivalsPerSecond()))
-                    .containsOnly(Double.NaN);
+            assertThat(List.of(reading.nodes(), reading.available())).containsOnly(Double.NaN);
+            assertThat(reading.starts()).isEmpty();
             assertFails(Cli.run("pick", "--prometheus.url=" + prometheus.url()), "no recent figures");
         }
     }
@@ -212,7 +198,7 @@ final class FleetIT {
                 .hasSize(1);
         assertThat(scrape.value("virtdrift_hint_fleet_nodes")).isEqualTo(nodes);
         assertThat(scrape.value("virtdrift_hint_fleet_available_nodes")).isEqualTo(available);
-        assertThat(scrape.value("virtdrift_hint_candidates_in_force")).isBetween(available / 2.0, (double) available);
+        assertThat(scrape.value("virtdrift_hint_candidates_in_force")).isBetween(1.0, (double) available);
     }
 
     private static void assertFails(Cli pick, String message) {

@@ -188,8 +188,10 @@ final class NetworkStorageIT {
                                 .out())
                         .contains("from its host's journal", "slowed. At its worst: disk latency");
                 // Until Prometheus has scraped the destination a few times, the latest that it knows is the migration.
-                await().atMost(Duration.ofMinutes(1)).until(() -> prometheus.value( "count(count_over_time(virtdrift_last_sample_timestamp_seconds[5m]) >= 8)")
-                        == 2);
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> prometheus.value(
+                                        "count(count_over_time(virtdrift_last_sample_timestamp_seconds[5m]) >= 8)")
+                                == 2);
                 assertThat(Cli.run(
                                         "explain",
                                         "mover",

@@ -71,7 +71,8 @@ record DomainXml(
                 (int) XmlElement.number(balloon.child("stats").attribute("period")),
                 disks.stream().map(disk -> disk(disk, backends)).toList(),
                 ports.stream().map(DomainXml::nic).toList(),
-                Limits.of(disks, ports));
+                Limits.of(disks, ports),
+                HostTies.of(domain));
         return Optional.of(new DomainXml(
                 definition,
                 Stream.of("quota", "global_quota")

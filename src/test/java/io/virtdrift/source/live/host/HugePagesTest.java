@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.virtdrift.advice.HintAdvisor;
 import io.virtdrift.detect.burst.BurstState;
 import io.virtdrift.reading.HostMemory;
+import io.virtdrift.reading.Readings;
 import io.virtdrift.reading.VmDefinition;
 import io.virtdrift.reading.VmReading;
 import io.virtdrift.report.Condition;
@@ -43,7 +44,7 @@ final class HugePagesTest {
         HostReport host = new HostReport(
                 8, 0, HostMemory.usedRatio(memory), memory, Findings.NONE, BurstState.NONE, Condition.NONE);
         return new HintAdvisor(WeightsFile.load(null), 1, 1)
-                .advise(Reports.NOW, true, List.of(), host, null)
+                .advise(Readings.ofVms(Reports.NOW, List.of()), false, List.of(), host, 0)
                 .hostAvailable();
     }
 
@@ -76,7 +77,8 @@ final class HugePagesTest {
                         0,
                         List.of(),
                         List.of(),
-                        List.of()),
+                        List.of(),
+                        ""),
                 ordinary.info());
         assertThat(Promises.against(
                         host(60, 4),

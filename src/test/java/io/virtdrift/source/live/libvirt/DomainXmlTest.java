@@ -41,6 +41,25 @@ final class DomainXmlTest {
         return DomainXml.parse(ID, xml, Domains.BACKENDS).orElseThrow().definition();
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "<devices><hostdev type='pci'/></devices>|a passed-through device",
+                "<devices><interface type='hostdev'/></devices>|a passed-through device",
+                "<devices><filesystem type='mount'/></devices>|a folder of the host",
+                "<devices><tpm><backend type='passthrough'/></tpm></devices>|the host's TPM",
+                "<launchSecurity type='sev'/>|encrypted memory",
+                "<cpu><feature policy='require' name='invtsc'/></cpu>|the host's clock rate (invtsc)",
+                "<cpu><feature policy='require' name='invtsc'/></cpu><clock><timer name='tsc' frequency='1'/></clock>|``",
+                "<devices><tpm><backend type='emulator'/></tpm><interface type='bridge'/></devices>|``"
+            })
+    void whatKeepsAVmFromMigratingIsNamed(String elements, String tie) {
+        assertThat(parse("<domain><name>web</name>" + elements + "</domain>").tie())
+                .isEqualTo(tie);
+    }
+
     @Test
     void novasIdentityIsReadInAnyVersionOfItsNamespace() {
         Nova expected = new Nova("shop \"front\" <é>", "m1.large", "deploy", "u-1", "shop", "p-1");

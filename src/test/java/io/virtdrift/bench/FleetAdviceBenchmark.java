@@ -1,0 +1,62 @@
+package io.virtdrift.bench;
+
+import io.virtdrift.testing.Child;
+import io.virtdrift.testing.PastFleet;
+import io.virtdrift.testing.PrometheusServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+
+/** Times {@code rebalance} and {@code pick} on a week in a real Prometheus: {@code bin/bench fleet-advice HOSTS SCRAPE_SECONDS LOADING_SECONDS}. */
+public final class FleetAdviceBenchmark {
+    private static final int VMS_PER_HOST = 40;
+
+    private FleetAdviceBenchmark() {}
+
+    public static void main(String[] arguments) throws IOException {
+        if (arguments.length != 3) {
+            System.err.println(
+                    "usage: bin/bench fleet-advice HOSTS SCRAPE_SECONDS LOADING_SECONDS, where the last is about as long as loading the week takes");
+            System.exit(2);
+        }
+        PastFleet fleet = new PastFleet(Duration.ofDays(7), Duration.ofSeconds(Long.parseLong(arguments[1])));
+        Random random = new Random(1);
+        for (int number = 0; number < Integer.parseInt(arguments[0]); number++) {
+            PastFleet.Host host = fleet.host("kvm" + number, "all");
+            for (int vm = 0; vm < VMS_PER_HOST; vm++) {
+                double start = 6 * random.nextDouble();
+                double cpus = 4.5 * Math.pow(random.nextDouble(), 6);
+                host.vm(
+                        "vm" + number + "-" + vm,
+                        1 + random.nextInt(8),
+                        hours -> ((hours + start) % 24 < 9 ? cpus : 0.05) * random.nextDouble(0.8, 1.2));
+            }
+        }
+        Path dir = Files.createTempDirectory(Path.of("target"), "fleet");
+        long began = System.nanoTime();
+        try (PrometheusServer prometheus = fleet.serve(dir, Duration.ofSeconds(Long.parseLong(arguments[2])))) {
+            System.out.printf("loaded in %.0f s%n", (System.nanoTime() - began) / 1e9);
+            for (String command : List.of(
+                    "pick --vcpus=4 --memory=8GiB",
+                    "pick --vcpus=4 --memory=8GiB --count=1000",
+                    "rebalance",
+                    "rebalance --drain=kvm1")) {
+                long start = System.nanoTime();
+                try (Child child = Child.start((Object[])
+                        ("bin/virtdrift " + command + " --prometheus.url=" + prometheus.url()).split(" ", -1))) {
+                    child.awaitExit(Duration.ofMinutes(10));
+                    System.out.printf(
+                            "%s: %.1f s; %s%n",
+                            command,
+                            (System.nanoTime() - start) / 1e9,
+                            child.output().lines().findFirst().orElse(""));
+                }
+            }
+        } finally {
+            Child.run("rm", "-r", dir);
+        }
+    }
+}
