@@ -1,5 +1,5 @@
 // Queries here drop the host's label, so that a VM's lines run on when it migrates.
-import { DOMAIN_VARIABLE, dashboard } from '../parts/dashboard.js';
+import { DOMAIN_VARIABLES, dashboard } from '../parts/dashboard.js';
 import { HOST_OF_LINE } from '../parts/links.js';
 import { fixedColor, graph, levels, override, stat, timeline, words } from '../parts/panels.js';
 import { HOST_KEY, VM, memoryUsedRatio, rate } from '../parts/promql.js';
@@ -13,8 +13,36 @@ const CURRENT = `topk(1, 2 * virtdrift_domain_state_info{${VM},watch!="inactive"
 
 const gauge = (metric) => `max(${metric}{${VM}})`;
 const perDevice = (counter) => `sum by (target_device) (${rate(`libvirt_domain_${counter}_total`, VM)})`;
-const latency = (kind) =>
-  `${perDevice(`block_stats_${kind}_time_seconds`)} / (${perDevice(`block_stats_${kind}_requests`)} > 0)`;
+
+// A line for each device and direction, and with `all` one for them together. `replay` knows these names in an export.
+function deviceGraph({ title, description, unit, directions, all, amount, per }) {
+  const ratio = (sum) => (per ? `${sum(amount)} / (${sum(per)} > 0)` : sum(amount));
+  const lines = Object.entries(directions).map(([direction, word]) => [
+    `{{target_device}} ${word}`,
+    ratio((counter) => perDevice(counter(direction))),
+  ]);
+  const together = ratio(
+    (counter) =>
+      `(${Object.keys(directions)
+        .map((direction) => `sum(${rate(`libvirt_domain_${counter(direction)}_total`, VM)})`)
+        .join(' + ')})`,
+  );
+  return graph({
+    title,
+    description,
+    unit,
+    lines: Object.fromEntries(all ? [[all, together], ...lines] : lines),
+    width: 8,
+  });
+}
+
+const DISK = { directions: { read: 'read', write: 'write' } };
+const PORT = {
+  directions: { receive: 'received', transmit: 'sent' },
+  description: "Directions are from the guest's side.",
+};
+const ofDisk = (counted) => (direction) => `block_stats_${direction}_${counted}`;
+const ofPort = (counted) => (direction) => `interface_stats_${direction}_${counted}`;
 const perVcpu = (counter) => `avg(${rate(counter, VM)})`;
 const happened = (counter) => `max(increase(${counter}{${VM}}[$__rate_interval])) > bool 0`;
 const bar = (name, text, color) => override(name, { mappings: words({ 0: [' ', 'transparent'], 1: [text, color] }) });
@@ -30,7 +58,7 @@ export default dashboard({
   name: 'vm',
   title: 'VM',
   description: 'One VM: since when it is different, in what, and whether a neighbour is to blame.',
-  variables: [DOMAIN_VARIABLE],
+  variables: DOMAIN_VARIABLES,
   sections: {
     'Can I trust this?': [
       shared.readingAge('Last reading', VM),
@@ -142,12 +170,12 @@ export default dashboard({
         description:
           "Shares of its vCPUs' time. Stolen time went to something else on the host; throttled time is its own quota.",
         lines: {
-          used: perVcpu('libvirt_domain_vcpu_time_seconds_total'),
-          stolen: gauge('virtdrift_cpu_steal_ratio'),
+          'CPU use': perVcpu('libvirt_domain_vcpu_time_seconds_total'),
+          'stolen CPU': gauge('virtdrift_cpu_steal_ratio'),
           throttled: gauge('virtdrift_cpu_throttled_ratio'),
         },
         unit: 'percentunit',
-        overrides: [override('stolen', { color: fixedColor('red') })],
+        overrides: [override('stolen CPU', { color: fixedColor('red') })],
       }),
       shared.suspects(`and on (${HOST_KEY}) ${CURRENT}`),
     ],
@@ -155,7 +183,7 @@ export default dashboard({
       graph({
         title: 'Memory',
         description: "The share of its memory that the guest says it uses. This needs the balloon's polling.",
-        lines: { used: `max(${memoryUsedRatio(VM)})` },
+        lines: { 'memory use': `max(${memoryUsedRatio(VM)})` },
         unit: 'percentunit',
         max: 1,
         noValue: 'The guest reports no memory figures',
@@ -164,7 +192,7 @@ export default dashboard({
       graph({
         title: 'Major page faults',
         description: 'Pages that the guest had to read from disk, as when it swaps.',
-        lines: { faults: `sum(${rate('libvirt_domain_memory_stats_major_fault_total', VM)})` },
+        lines: { 'major faults': `sum(${rate('libvirt_domain_memory_stats_major_fault_total', VM)})` },
         unit: 'cps',
         width: 8,
       }),
@@ -177,34 +205,34 @@ export default dashboard({
         width: 8,
       }),
       ...[
-        ['Disk traffic', 'Bytes read and written.', 'Bps', (kind) => perDevice(`block_stats_${kind}_bytes`)],
-        ['Disk requests', 'Reads and writes.', 'iops', (kind) => perDevice(`block_stats_${kind}_requests`)],
-        ['Disk latency', 'The mean time of a request. An idle disk has none.', 's', latency],
-      ].map(([title, description, unit, query]) =>
-        graph({
-          title,
-          description,
-          lines: { '{{target_device}} read': query('read'), '{{target_device}} write': query('write') },
-          unit,
-          width: 8,
-        }),
-      ),
-      ...[
-        ['Network traffic', 'Bps', 'bytes'],
-        ['Packets', 'pps', 'packets'],
-        ['Dropped packets', 'pps', 'drops'],
-      ].map(([title, unit, counted]) =>
-        graph({
-          title,
-          description: "Directions are from the guest's side.",
-          lines: {
-            '{{target_device}} received': perDevice(`interface_stats_receive_${counted}`),
-            '{{target_device}} sent': perDevice(`interface_stats_transmit_${counted}`),
-          },
-          unit,
-          width: 8,
-        }),
-      ),
+        {
+          ...DISK,
+          title: 'Disk traffic',
+          description: 'Bytes read and written.',
+          unit: 'Bps',
+          amount: ofDisk('bytes'),
+        },
+        {
+          ...DISK,
+          title: 'Disk requests',
+          description: 'Reads and writes.',
+          unit: 'iops',
+          all: 'disk requests',
+          amount: ofDisk('requests'),
+        },
+        {
+          ...DISK,
+          title: 'Disk latency',
+          description: 'The mean time of a request. An idle disk has none.',
+          unit: 's',
+          all: 'disk latency',
+          amount: ofDisk('time_seconds'),
+          per: ofDisk('requests'),
+        },
+        { ...PORT, title: 'Network traffic', unit: 'Bps', amount: ofPort('bytes') },
+        { ...PORT, title: 'Packets', unit: 'pps', all: 'packets', amount: ofPort('packets') },
+        { ...PORT, title: 'Dropped packets', unit: 'pps', all: 'dropped packets', amount: ofPort('drops') },
+      ].map(deviceGraph),
     ],
     'Bursts and hints': [
       graph({

@@ -7,6 +7,9 @@ const refId = (position) => String.fromCharCode('A'.charCodeAt(0) + position);
 const instant = (expr, more) => ({ expr, instant: true, range: false, ...more });
 const ranged = ([legendFormat, expr]) => ({ expr, legendFormat, instant: false, range: true });
 
+// Grafana takes this for the scrape interval, and makes $__rate_interval four times as long. Its own guess is 15 s.
+const leastStep = ({ expr }) => (expr.includes('$__rate_interval') ? { interval: '1m' } : {});
+
 // Colours by value: levels('green', [1, 'red']) is green below 1 and red from there on.
 export const levels = (base, ...steps) => ({
   mode: 'absolute',
@@ -37,7 +40,12 @@ function panel(type, { title, description, width, height }, targets, defaults, o
     description,
     gridPos: { w: width, h: height },
     datasource: DATASOURCE,
-    targets: targets.map((target, position) => ({ refId: refId(position), datasource: DATASOURCE, ...target })),
+    targets: targets.map((target, position) => ({
+      refId: refId(position),
+      datasource: DATASOURCE,
+      ...target,
+      ...leastStep(target),
+    })),
     fieldConfig: { defaults, overrides },
     options,
   };

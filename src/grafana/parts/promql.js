@@ -2,8 +2,9 @@
 
 export const HOST = 'job=~"$job",instance=~"$instance"';
 
-// Grafana's default escaping leaves double quotes alone. A raw string and the regex format need none.
-export const VM = HOST + ',domain=~`${domain:regex}`';
+// No format of Grafana's escapes every name for PromQL, but a raw string fails only on a backtick. So hidden variables
+// cut the name at its backticks, and \x60 stands for those.
+export const VM = HOST + ',domain=~`${whole:regex}|${head:regex}\\x60(.*\\x60)?${tail:regex}`';
 
 export const HOST_KEY = 'job, instance';
 export const VM_KEY = 'job, instance, domain';

@@ -22,7 +22,15 @@ for (const dashboard of DASHBOARDS) {
   test(`${dashboard.uid} takes its data source, jobs and instances from variables`, () => {
     const variables = variablesOf(dashboard);
     assert.equal(variables.get('datasource').type, 'datasource');
-    for (const name of ['job', 'instance']) {
+    const oneHost = dashboard.uid === 'virtdrift-host';
+    assert.equal(Boolean(variables.get('instance').multi), !oneHost);
+    const toHost = dashboard.links.find(({ url }) => url.startsWith('/d/virtdrift-host?'));
+    assert.equal(
+      toHost.includeVars || toHost.url.includes('instance'),
+      oneHost,
+      'Host must not be opened with all hosts',
+    );
+    for (const name of oneHost ? ['job'] : ['job', 'instance']) {
       assert.equal(variables.get(name).multi, true);
       assert.equal(variables.get(name).allValue, '.+');
     }
@@ -49,9 +57,17 @@ for (const dashboard of DASHBOARDS) {
     }
   });
 
+  test(`${dashboard.uid} has rates that hold several scrapes of a minute`, () => {
+    for (const target of panels
+      .flatMap((panel) => panel.targets)
+      .filter(({ expr }) => expr.includes('$__rate_interval'))) {
+      assert.equal(target.interval, '1m');
+    }
+  });
+
   test(`${dashboard.uid} lets names into queries only as escaped text`, () => {
     for (const query of queries) {
-      const rest = query.replaceAll(/`[^`$]*\$\{\w+:regex\}[^`$]*`/g, '');
+      const rest = query.replaceAll(/`[^`$]*(\$\{(whole|head|tail|search):regex\}[^`$]*)+`/g, '');
       assert.doesNotMatch(rest, /\$(?!job"|instance"|__rate_interval\]|__range\])/);
     }
   });

@@ -1,5 +1,6 @@
 package io.virtdrift.backtest;
 
+import io.virtdrift.detect.Cause;
 import io.virtdrift.detect.Method;
 import io.virtdrift.detect.Scorer;
 import io.virtdrift.engine.Machine;
@@ -15,27 +16,29 @@ import java.math.MathContext;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** All that a report says of one replay, gathered sample by sample in bounded space. */
 public final class Backtest implements Machine.Listener {
-    private static final int MOST_CHARTS = 24;
+    private static final int USUAL_CHARTS = 24;
+
+    /** Each takes up to 50 kB. */
+    private static final int MOST_CHARTS = 80;
+
     private static final int MOST_NAME_CHARS = 200;
     private static final MathContext PLOTTED_DIGITS = new MathContext(5);
 
-    private final String name;
+    private final Replay replay;
     private final List<String> metrics;
     private final Method method;
     private final ZoneId zone;
     private final Tally tally;
-    private final Outline values;
-    private final Outline scores = new Outline(2);
-    private final double[] scoreAndThreshold = new double[2];
+    /** The metrics, and after them the score and the threshold. */
+    private final Outline outline;
+
     private long samples;
     private long scored;
     private long anomalous;
@@ -45,13 +48,12 @@ public final class Backtest implements Machine.Listener {
     private double lastEpochSeconds;
 
     public Backtest(Replay replay, Method method, ZoneId zone) {
-        // Reports get passed around, and a folder is no part of a name.
-        name = replay.name().substring(replay.name().lastIndexOf('/') + 1);
+        this.replay = replay;
         metrics = replay.metrics();
         this.method = method;
         this.zone = zone;
         tally = new Tally(zone);
-        values = new Outline(metrics.size());
+        outline = new Outline(metrics.size() + 2);
     }
 
     @Override
@@ -59,11 +61,14 @@ public final class Backtest implements Machine.Listener {
         double epochSeconds = sample.at().epochSeconds();
         firstEpochSeconds = samples++ == 0 ? epochSeconds : firstEpochSeconds;
         lastEpochSeconds = Math.max(lastEpochSeconds, epochSeconds);
-        scoreAndThreshold[0] = scorer.score();
-        scoreAndThreshold[1] = scorer.threshold();
-        scores.add(lastEpochSeconds, scoreAndThreshold);
-        values.add(lastEpochSeconds, sample.values());
+        double[] row = Arrays.copyOf(sample.values(), metrics.size() + 2);
+        row[metrics.size()] = scorer.score();
+        row[metrics.size() + 1] = scorer.threshold();
+        outline.add(lastEpochSeconds, row, scorer.anomalous());
         if (scorer.ready()) {
+            if (Arrays.stream(sample.values()).anyMatch(Double::isFinite)) {
+                tally.cover(epochSeconds);
+            }
             scored++;
             anomalous += scorer.anomalous() ? 1 : 0;
             scoredSeconds += Gaps.isGap(sample.seconds(), latestStepSeconds) ? latestStepSeconds : sample.seconds();
@@ -83,82 +88,64 @@ public final class Backtest implements Machine.Listener {
         tally.count(episode);
     }
 
-    /** What report.js draws. Times are seconds on the zone's wall clock. */
-    public Map<String, Object> page() {
-        Map<String, Object> data = new LinkedHashMap<>();
-        data.put("name", shown(name, MOST_NAME_CHARS));
-        data.put("version", Version.number());
-        data.put("method", method.name().toLowerCase(Locale.ROOT));
-        data.put("zone", zone.getId());
-        data.put(
-                "counts",
-                Map.of(
-                        "samples",
+    /** Call it once, after the last sample. */
+    public ReplaySummary summary(List<String> notes) {
+        outline.finish();
+        // Reports get passed around, and a folder is no part of a name.
+        String name = replay.name().substring(replay.name().lastIndexOf('/') + 1);
+        return new ReplaySummary(
+                shown(name, MOST_NAME_CHARS),
+                Version.number(),
+                method.name().toLowerCase(Locale.ROOT),
+                zone.getId(),
+                new ReplaySummary.Totals(
                         samples,
-                        "scored",
                         scored,
-                        "anomalous",
                         anomalous,
-                        "episodes",
                         tally.episodes(),
-                        "scoredDays",
                         scoredSeconds / 86_400,
-                        "metrics",
                         metrics.size(),
-                        "runLength",
-                        scores.runLength()));
-        data.put("times", Arrays.stream(scores.times()).map(this::wallClock).toArray());
-        data.put("score", points(scores.values(0)));
-        data.put("threshold", points(scores.values(1)));
-        data.put("charts", charts());
-        data.put("episodes", tally.worst().stream().map(this::describe).toList());
-        data.put(
-                "causes",
+                        outline.runLength()),
+                notes.stream().map(note -> shown(note, 20 * MOST_NAME_CHARS)).toList(),
                 tally.causes().stream()
                         .limit(MOST_CHARTS)
-                        .map(cause -> Map.of(
-                                "title",
-                                title(cause.metric()),
-                                "episodes",
-                                cause.episodes(),
-                                "length",
-                                length(cause.seconds())))
-                        .toList());
-        data.put("days", samples == 0 ? Map.of() : tally.perDay(firstEpochSeconds, lastEpochSeconds));
-        return data;
+                        .map(cause -> new ReplaySummary.Lead(
+                                title(cause.metric()), cause.episodes(), length(cause.seconds())))
+                        .toList(),
+                tally.worst().stream().map(this::describe).toList(),
+                tally.perDay(firstEpochSeconds, lastEpochSeconds),
+                Arrays.stream(outline.times()).map(this::wallClock).boxed().toList(),
+                points(outline.values(metrics.size())),
+                points(outline.values(metrics.size() + 1)),
+                charts());
     }
 
-    /** The metrics that led episodes come first. */
-    private List<Map<String, Object>> charts() {
-        return Stream.concat(tally.causes().stream().map(Tally.Lead::metric), metrics.stream())
+    /** Every metric that a listed episode names comes first. */
+    private List<ReplaySummary.Chart> charts() {
+        List<String> named = Stream.concat(
+                        tally.causes().stream().map(Tally.Lead::metric),
+                        tally.worst().stream()
+                                .flatMap(episode -> episode.peak().causes().stream())
+                                .map(Cause::metric))
                 .distinct()
-                .limit(MOST_CHARTS)
-                .map(metric -> Map.<String, Object>of(
-                        "title",
-                        title(metric),
-                        "unit",
-                        Feature.named(metric).map(Feature::unit).orElse(Unit.NONE),
-                        "values",
-                        points(values.values(metrics.indexOf(metric)))))
+                .toList();
+        return Stream.concat(named.stream(), metrics.stream())
+                .distinct()
+                .limit(Math.min(MOST_CHARTS, Math.max(USUAL_CHARTS, named.size())))
+                .map(metric -> new ReplaySummary.Chart(
+                        title(metric), replay.unitOf(metric), points(outline.values(metrics.indexOf(metric)))))
                 .toList();
     }
 
-    private Map<String, Object> describe(Episode episode) {
+    private ReplaySummary.Row describe(Episode episode) {
         Episode.Peak peak = episode.peak();
-        return Map.of(
-                "from",
+        return new ReplaySummary.Row(
                 wallClock(episode.startEpochMillis() / 1e3),
-                "to",
                 wallClock(episode.endEpochMillis() / 1e3),
-                "length",
                 length(episode.seconds()),
-                "outcome",
                 episode.outcome().label(),
-                "score",
-                points(new double[] {peak.score()}),
-                "explanation",
-                shown(peak.text(), 3 * MOST_NAME_CHARS),
-                "leading",
+                peak.harm().label(),
+                shown(replay.inUnits(peak.text(), peak.causes()), 3 * MOST_NAME_CHARS),
                 peak.causes().stream().map(cause -> title(cause.metric())).toList());
     }
 

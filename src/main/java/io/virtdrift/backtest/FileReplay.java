@@ -6,8 +6,10 @@ import io.virtdrift.engine.Machine;
 import io.virtdrift.engine.Policy;
 import io.virtdrift.report.Identity;
 import io.virtdrift.sample.Stopwatch;
+import io.virtdrift.sample.Unit;
 import io.virtdrift.source.csv.Recording;
 import io.virtdrift.support.BadInputException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.DoublePredicate;
@@ -28,7 +30,12 @@ public final class FileReplay implements Replay {
 
     @Override
     public List<String> metrics() {
-        return rows.columns();
+        return rows.metrics();
+    }
+
+    @Override
+    public Unit unitOf(String metric) {
+        return rows.unitOf(metric);
     }
 
     @Override
@@ -49,11 +56,13 @@ public final class FileReplay implements Replay {
 
     @Override
     public List<String> notes() {
-        return stopwatch.stepsBack() == 0
-                ? List.of()
-                : List.of(
-                        "time went backwards at " + stopwatch.stepsBack()
-                                + " of the rows, which were scored in the order given; sort the file unless its clock was set back");
+        List<String> notes = new ArrayList<>(rows.notes());
+        if (stopwatch.stepsBack() > 0) {
+            notes.add(
+                    "time went backwards at " + stopwatch.stepsBack()
+                            + " of the rows, which were scored in the order given; sort the file unless its clock was set back");
+        }
+        return notes;
     }
 
     @Override

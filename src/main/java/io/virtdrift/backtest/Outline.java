@@ -1,61 +1,102 @@
 package io.virtdrift.backtest;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 
 /**
  * The shape of some series of any length, in bounded space. It keeps the lowest and the highest value of each run of
- * samples, so that no spike is lost, and doubles the runs' length whenever there are too many.
+ * samples, so that no spike is lost. Runs in and around episodes have a length of their own, and stay short for as long
+ * as they are the fewer.
  */
 final class Outline {
     static final int MOST_RUNS = 3000;
 
+    /** A fault begins some samples before its alarm does. */
+    private static final int MARGIN_SAMPLES = 32;
+
     private final int series;
-    private final List<Run> runs = new ArrayList<>();
-    private long runLength = 1;
+    private final Deque<Held> held = new ArrayDeque<>();
+    private List<Run> runs = new ArrayList<>();
+    private long calmLength = 1;
+    private long closeLength = 1;
+    private int closeSamplesLeft;
+
+    @SuppressWarnings("ArrayRecordComponent") // It is only held, and never compared.
+    private record Held(double seconds, double[] values) {}
 
     Outline(int series) {
         this.series = series;
     }
 
-    /** Times must not fall. */
-    void add(double seconds, double[] values) {
-        if (runs.isEmpty() || runs.get(runs.size() - 1).samples == runLength) {
+    /** Times must not fall. It keeps the array. */
+    void add(double seconds, double[] values, boolean inEpisode) {
+        held.addLast(new Held(seconds, values));
+        closeSamplesLeft = inEpisode ? 2 * MARGIN_SAMPLES + 1 : closeSamplesLeft;
+        if (held.size() > MARGIN_SAMPLES) {
+            release();
+        }
+    }
+
+    /** No sample follows. */
+    void finish() {
+        while (!held.isEmpty()) {
+            release();
+        }
+    }
+
+    private void release() {
+        Held sample = held.removeFirst();
+        boolean close = closeSamplesLeft > 0;
+        closeSamplesLeft = Math.max(0, closeSamplesLeft - 1);
+        if (runs.isEmpty() || !fits(runs.get(runs.size() - 1), 1, close)) {
             if (runs.size() == MOST_RUNS) {
-                halve();
+                thin();
             }
-            runs.add(new Run(seconds, series));
+            runs.add(new Run(sample.seconds(), series, close));
         }
         Run run = runs.get(runs.size() - 1);
-        run.lastSeconds = seconds;
+        run.lastSeconds = sample.seconds();
         run.samples++;
         for (int one = 0; one < series; one++) {
-            run.add(one, (float) values[one]);
+            run.add(one, (float) sample.values()[one]);
         }
     }
 
-    private void halve() {
-        for (int kept = 0; kept < MOST_RUNS / 2; kept++) {
-            Run first = runs.get(2 * kept);
-            Run second = runs.get(2 * kept + 1);
-            first.lastSeconds = second.lastSeconds;
-            first.samples += second.samples;
-            for (int one = 0; one < series; one++) {
-                first.add(one, second.earlier[one]);
-                first.add(one, second.later[one]);
+    /** Episodes that are too many to be set apart end up with the length of the calm. */
+    private boolean fits(Run run, long samples, boolean close) {
+        return (run.close == close || (closeLength == calmLength && calmLength > 1))
+                && run.samples + samples <= (close ? closeLength : calmLength);
+    }
+
+    private void thin() {
+        while (runs.size() > MOST_RUNS * 3 / 4) {
+            if (closeLength < calmLength
+                    && 2 * runs.stream().filter(run -> run.close).count() >= runs.size() - 1) {
+                closeLength *= 2;
+            } else {
+                calmLength *= 2;
             }
-            runs.set(kept, first);
+            List<Run> fewer = new ArrayList<>();
+            for (Run run : runs) {
+                if (!fewer.isEmpty() && fits(fewer.get(fewer.size() - 1), run.samples, run.close)) {
+                    fewer.get(fewer.size() - 1).append(run);
+                } else {
+                    fewer.add(run);
+                }
+            }
+            closeLength = fewer.size() == runs.size() ? Math.min(calmLength, 4 * closeLength) : closeLength;
+            runs = fewer;
         }
-        runs.subList(MOST_RUNS / 2, MOST_RUNS).clear();
-        runLength *= 2;
     }
 
-    /** How many samples each pair of points stands for; 1 if the points are the samples. */
+    /** How many samples each pair of points stands for, away from episodes; 1 if the points are the samples. */
     long runLength() {
-        return runLength;
+        return calmLength;
     }
 
     double[] times() {
@@ -79,14 +120,25 @@ final class Outline {
         final double firstSeconds;
         final float[] earlier;
         final float[] later;
+        final boolean close;
         double lastSeconds;
         long samples;
 
-        Run(double firstSeconds, int series) {
+        Run(double firstSeconds, int series, boolean close) {
+            this.close = close;
             this.firstSeconds = firstSeconds;
             earlier = new float[series];
             Arrays.fill(earlier, Float.NaN);
             later = earlier.clone();
+        }
+
+        void append(Run next) {
+            lastSeconds = next.lastSeconds;
+            samples += next.samples;
+            for (int one = 0; one < earlier.length; one++) {
+                add(one, next.earlier[one]);
+                add(one, next.later[one]);
+            }
         }
 
         void add(int one, float value) {

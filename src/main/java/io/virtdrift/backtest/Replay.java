@@ -1,7 +1,10 @@
 package io.virtdrift.backtest;
 
+import io.virtdrift.detect.Cause;
 import io.virtdrift.engine.Machine;
 import io.virtdrift.engine.Policy;
+import io.virtdrift.sample.Feature;
+import io.virtdrift.sample.Unit;
 import java.util.List;
 import java.util.function.DoublePredicate;
 
@@ -11,6 +14,19 @@ public interface Replay extends AutoCloseable {
     String name();
 
     List<String> metrics();
+
+    default Unit unitOf(String metric) {
+        return Feature.named(metric).map(Feature::unit).orElse(Unit.NONE);
+    }
+
+    /** A sentence about those causes, with their values in this replay's units. */
+    default String inUnits(String sentence, List<Cause> causes) {
+        String restated = sentence;
+        for (Cause cause : causes) {
+            restated = restated.replace(cause.describe(), cause.describe(unitOf(cause.metric())));
+        }
+        return restated;
+    }
 
     /**
      * Tells {@code listener} of each sample and episode, and last of an episode that is still under way.

@@ -45,7 +45,16 @@ final class Tally {
                 metric,
                 new Lead(metric, 1, episode.seconds()),
                 (all, one) -> new Lead(metric, all.episodes() + 1, all.seconds() + one.seconds()));
-        days.merge(dayOf(episode.startEpochMillis() / 1e3), 1, Integer::sum);
+        addTo(episode.startEpochMillis() / 1e3, 1);
+    }
+
+    /** A sample was scored at that time. */
+    void cover(double epochSeconds) {
+        addTo(epochSeconds, 0);
+    }
+
+    private void addTo(double epochSeconds, int count) {
+        days.merge(dayOf(epochSeconds), count, Integer::sum);
         if (days.size() > MOST_DAYS) {
             days.pollFirstEntry();
         }
@@ -77,7 +86,8 @@ final class Tally {
         LocalDate last = dayOf(lastEpochSeconds);
         LocalDate first = Collections.max(List.of(dayOf(firstEpochSeconds), last.minusDays(MOST_DAYS - 1)));
         Map<LocalDate, Integer> counts = new TreeMap<>();
-        first.datesUntil(last.plusDays(1)).forEach(day -> counts.put(day, days.getOrDefault(day, 0)));
+        first.datesUntil(last.plusDays(1))
+                .forEach(day -> counts.put(day, days.getOrDefault(day, ReplaySummary.NO_DATA)));
         return counts;
     }
 

@@ -2,7 +2,6 @@ package io.virtdrift.detect;
 
 import io.virtdrift.sample.Feature;
 import io.virtdrift.sample.Unit;
-import java.util.Optional;
 
 /**
  * One metric's part in a score.
@@ -14,9 +13,11 @@ import java.util.Optional;
 public record Cause(String metric, double observed, double usual, double share) {
     /** Such as "disk latency 31 ms, usually 1.5 ms". */
     public String describe() {
-        Optional<Feature> feature = Feature.named(metric);
-        Unit unit = feature.map(Feature::unit).orElse(Unit.NONE);
-        return feature.map(Feature::words).orElse(metric) + " " + unit.format(observed) + ", usually "
+        return describe(Feature.named(metric).map(Feature::unit).orElse(Unit.NONE));
+    }
+
+    public String describe(Unit unit) {
+        return Feature.named(metric).map(Feature::words).orElse(metric) + " " + unit.format(observed) + ", usually "
                 + unit.format(usual);
     }
 }

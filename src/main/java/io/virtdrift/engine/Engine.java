@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Readings in, a {@link Report} out, whatever their source. It only sequences the stages, and one thread drives it. */
@@ -31,6 +32,7 @@ public final class Engine {
     private final MarkLog marks;
     private final Tracker.Context context;
     private final HostTracker host;
+    private final DepartureLog departures = new DepartureLog();
     private final Map<UUID, VmTracker> vms = new LinkedHashMap<>();
     private List<VmRule> rules = List.of();
     private Blame blame = Blame.NOBODY;
@@ -74,7 +76,10 @@ public final class Engine {
         host.tracker().saveIfDue(now);
         if (listIsCurrent) {
             episodes.interruptUnless(this::isCarriedOn);
-            marks.expire(uuid -> vm(uuid).filter(vm -> vm.isListedAt(now)).isPresent(), now);
+            Predicate<UUID> isListed =
+                    uuid -> vm(uuid).filter(vm -> vm.isListedAt(now)).isPresent();
+            marks.expire(isListed, now);
+            departures.observe(reports, isListed, now);
         }
         episodes.expire(now);
         Hints hints = advisor.advise(readings, agent.drained(), reports, hostReport, vmStarts);
@@ -87,7 +92,8 @@ public final class Engine {
                 hostReport,
                 hints,
                 readings.collectors(),
-                episodes.newestFirst());
+                episodes.newestFirst(),
+                departures.newestFirst());
     }
 
     /** They apply from the next step on. */

@@ -10,6 +10,7 @@ import java.util.List;
  *
  * @param vms in order of name; no two share a name or a UUID
  * @param episodes all that are kept, the newest first, also of VMs that are off or gone
+ * @param departed the newest first
  */
 public record Report(
         Moment at,
@@ -20,7 +21,8 @@ public record Report(
         HostReport host,
         Hints hints,
         List<CollectorStatus> collectors,
-        List<Episode> episodes) {
+        List<Episode> episodes,
+        List<Departure> departed) {
 
     /** Whether {@code vms} is libvirt's present list, and not an old one. */
     public boolean listIsCurrent() {

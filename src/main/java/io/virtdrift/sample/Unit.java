@@ -4,11 +4,13 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
 
-/** A feature's unit, and how people write it. */
+/** A metric's unit, and how people write it. */
 public enum Unit {
     RATIO,
     SECONDS,
+    BYTES,
     BYTES_PER_SECOND,
+    BITS_PER_SECOND,
     PER_SECOND,
     NONE;
 
@@ -20,7 +22,9 @@ public enum Unit {
         return switch (this) {
             case RATIO -> digits(100 * value) + "%";
             case SECONDS -> time(value);
-            case BYTES_PER_SECOND -> bytes(value) + "/s";
+            case BYTES -> scaled(value) + "B";
+            case BYTES_PER_SECOND -> scaled(value) + "B/s";
+            case BITS_PER_SECOND -> scaled(value) + "b/s";
             case PER_SECOND -> digits(value) + "/s";
             case NONE -> digits(value);
         };
@@ -39,14 +43,15 @@ public enum Unit {
         return seconds < 172_800 ? digits(seconds / 3600) + " h" : digits(seconds / 86_400) + " days";
     }
 
-    private static String bytes(double bytes) {
-        if (bytes < 1e3) {
-            return digits(bytes) + " B";
+    /** It ends with the prefix of its unit. */
+    private static String scaled(double count) {
+        if (count < 1e3) {
+            return digits(count) + " ";
         }
-        if (bytes < 1e6) {
-            return digits(bytes / 1e3) + " kB";
+        if (count < 1e6) {
+            return digits(count / 1e3) + " k";
         }
-        return bytes < 1e9 ? digits(bytes / 1e6) + " MB" : digits(bytes / 1e9) + " GB";
+        return count < 1e9 ? digits(count / 1e6) + " M" : digits(count / 1e9) + " G";
     }
 
     /** Two significant digits, but never fewer than the whole part has. */

@@ -9,6 +9,7 @@ import io.virtdrift.report.Episode;
 import io.virtdrift.report.Identity;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.serve.api.DepartedList;
 import io.virtdrift.serve.api.Detail;
 import io.virtdrift.serve.api.EpisodeList;
 import io.virtdrift.serve.api.EpisodeView;
@@ -90,6 +91,7 @@ final class Routes {
             case "/-/ready" -> (reply, report) -> health(reply, Health.ready(report, clock.get()));
             case "/api/v1/vms" -> (reply, report) -> json(reply, Overview.of(report, clock.get()));
             case "/api/v1/host" -> (reply, report) -> json(reply, Detail.ofHost(report));
+            case "/api/v1/departed" -> (reply, report) -> json(reply, DepartedList.of(report));
             case "/api/v1/hints" -> (reply, report) -> json(reply, HintsView.of(report, clock.get()));
             case "/api/v1/episodes" ->
                 (reply, report) ->

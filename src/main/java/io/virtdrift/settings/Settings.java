@@ -91,13 +91,13 @@ public record Settings(
                 logLevel(get.apply(Key.LOG_LEVEL)));
     }
 
-    public Settings with(Fleet otherFleet, Path otherSocket) {
+    public Settings with(Fleet otherFleet, Path otherSocket, List<VmRule> otherRules) {
         return new Settings(
                 libvirt,
                 web,
                 state,
                 otherSocket,
-                rules,
+                otherRules,
                 drained,
                 sampleInterval,
                 warmUp,

@@ -82,6 +82,8 @@ public final class EndpointsBenchmark {
                 "/api/v1/vms",
                 "/api/v1/vms/NAME",
                 "/api/v1/host",
+                "/api/v1/episodes",
+                "/api/v1/departed",
                 "/api/v1/hints",
                 "/-/ready",
                 "/metrics",

@@ -98,7 +98,7 @@ public final class ReplayBenchmark {
                         * switch (feature.unit()) {
                             case RATIO -> 0.3;
                             case SECONDS -> 0.002;
-                            case BYTES_PER_SECOND -> 2e6;
+                            case BYTES, BYTES_PER_SECOND, BITS_PER_SECOND -> 2e6;
                             case PER_SECOND, NONE -> 300;
                         })
                 .toArray();
@@ -140,7 +140,7 @@ public final class ReplayBenchmark {
         return switch (unit) {
             case RATIO -> Math.rint(value * 1e3) / 10 + "%";
             case SECONDS -> Math.rint(value * 1e5) / 100 + " ms";
-            case BYTES_PER_SECOND -> Math.rint(value / 1e4) / 100 + " MB/s";
+            case BYTES, BYTES_PER_SECOND, BITS_PER_SECOND -> Math.rint(value / 1e4) / 100 + " MB/s";
             case PER_SECOND, NONE -> Math.round(value) + " ops/s";
         };
     }

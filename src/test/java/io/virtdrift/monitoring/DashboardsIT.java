@@ -32,9 +32,16 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("waiting")
 final class DashboardsIT {
     private static final int HOSTS = 12;
-    private static final String ODD_NAME = "a \"b\" \\d+ (c|.*) {$job} 'é'/[";
-    private static final Map<String, String> NEW_NAMES =
-            Map.of("instance-00001a40", ODD_NAME, "instance-00001a41", "web.1", "instance-00001a42", "web-1");
+    private static final String ODD_NAME = "a \"b\" `\\d+` (c|.*) {$job} 'é'/[";
+    private static final Map<String, String> NEW_NAMES = Map.of(
+            "instance-00001a40",
+            ODD_NAME,
+            "instance-00001a41",
+            "web.1",
+            "instance-00001a42",
+            "web-1",
+            "instance-00001a43",
+            "web-1`");
 
     private static DaemonProcess demo;
     private static PrometheusServer prometheus;
@@ -66,7 +73,7 @@ final class DashboardsIT {
     void aNameSelectsItsOwnVmAndNoOther() {
         await().atMost(Duration.ofSeconds(30)).until(() -> prometheus.value("count(virtdrift_build_info)") == HOSTS);
         for (String name : NEW_NAMES.values()) {
-            View view = view("kvm1", name, name.toUpperCase(Locale.ROOT));
+            View view = view("kvm1", name, name.split("`", -1)[0].toUpperCase(Locale.ROOT));
             assertThat(labels("virtdrift-vm / Watch A", view, "domain")).containsExactly(name);
             assertThat(labels("virtdrift-fleet / Find a VM A", view, "domain"))
                     .contains(name)
@@ -87,7 +94,7 @@ final class DashboardsIT {
 
     @Test
     @Order(4)
-    void everyQueryHasAResult() {
+    void everyQueryHasAResultAndEachTableComesOutWhole() {
         List<String> domains = labels("virtdrift-vm / $domain", view("kvm1", "", ""), "domain");
         List<PanelQuery> empty = new ArrayList<>(PanelQuery.all());
         assertThat(empty.stream().map(PanelQuery::dashboard).distinct()).hasSize(4);
@@ -100,6 +107,14 @@ final class DashboardsIT {
                                     .isEmpty()));
                     assertThat(empty).isEmpty();
                 });
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(Child.run(
+                                Requires.program("node"),
+                                "src/grafana/live/tables.js",
+                                prometheus.url(),
+                                "kvm1",
+                                "web-1"))
+                        .containsPattern("fail 0"));
     }
 
     @Test

@@ -14,12 +14,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** One query of a shipped dashboard, asked as Grafana asks it. */
-public record PanelQuery(String dashboard, String panel, String promql, boolean instant) {
+/** One query of a shipped dashboard, asked as Grafana asks it. {@code pieces} has the patterns of its hidden variables. */
+public record PanelQuery(String dashboard, String panel, String promql, boolean instant, Map<String, String> pieces) {
     private static final Gson GSON = new Gson();
     private static final Pattern VARIABLE_QUERY = Pattern.compile("label_values\\((.*), (\\w+)\\)");
 
@@ -30,7 +32,7 @@ public record PanelQuery(String dashboard, String panel, String promql, boolean 
 
     private record Templating(List<Variable> list) {}
 
-    private record Variable(String name, String query) {}
+    private record Variable(String name, String query, String regex) {}
 
     private record Panel(String title, List<Target> targets) {}
 
@@ -41,17 +43,24 @@ public record PanelQuery(String dashboard, String panel, String promql, boolean 
         List<PanelQuery> queries = new ArrayList<>();
         for (Path file : Shipped.filesIn("grafana-dashboards", ".json")) {
             Dashboard dashboard = GSON.fromJson(Shipped.text(file), Dashboard.class);
+            Map<String, String> pieces = dashboard.templating().list().stream()
+                    .filter(variable -> variable.regex() != null)
+                    .collect(Collectors.toMap(Variable::name, Variable::regex));
             for (Variable variable : dashboard.templating().list()) {
                 Matcher parts = VARIABLE_QUERY.matcher(variable.query());
                 if (parts.matches()) {
                     String promql = "group by (%2$s) (%1$s)".formatted(parts.group(1), parts.group(2));
-                    queries.add(new PanelQuery(dashboard.uid(), "$" + variable.name(), promql, true));
+                    queries.add(new PanelQuery(dashboard.uid(), "$" + variable.name(), promql, true, Map.of()));
                 }
             }
             for (Panel panel : dashboard.panels()) {
                 for (Target target : Objects.requireNonNullElse(panel.targets(), List.<Target>of())) {
                     queries.add(new PanelQuery(
-                            dashboard.uid(), panel.title() + " " + target.refId(), target.expr(), target.instant()));
+                            dashboard.uid(),
+                            panel.title() + " " + target.refId(),
+                            target.expr(),
+                            target.instant(),
+                            pieces));
                 }
             }
         }
@@ -64,8 +73,14 @@ public record PanelQuery(String dashboard, String panel, String promql, boolean 
                 .replace("$instance", view.instance())
                 .replace("$__rate_interval", view.step().multipliedBy(4).toSeconds() + "s")
                 .replace("$__range", view.range().toSeconds() + "s")
-                .replace("${search:regex}", regexFormat(view.search()))
-                .replace("${domain:regex}", regexFormat(view.domain()));
+                .replace("${search:regex}", regexFormat(view.search()));
+        for (Map.Entry<String, String> piece : pieces.entrySet()) {
+            Matcher name = Pattern.compile(piece.getValue()
+                            .replaceAll("^/|/$", "")
+                            .replace("${domain:regex}", regexFormat(view.domain())))
+                    .matcher(view.domain());
+            query = query.replace("${" + piece.getKey() + ":regex}", name.find() ? regexFormat(name.group(1)) : "");
+        }
         Instant now = Instant.now();
         String path = instant
                 ? "query?"

@@ -174,7 +174,7 @@ class ApiTest {
                  "arrivals": {"source": "host", "bursting": false, "index": 1.25, "unit_free_index": 0.0125,
                    "arrivals_per_second": 100, "calm_arrivals_per_second": 98.5, "bursts": 2, "burst_seconds": 37},
                  "fleet": {"source": "prometheus", "nodes": 16, "available": 12, "load_ratio": 0.5, "slowed_ratio": 0.125},
-                 "host": {"name": "compute-7", "weight_ratio": 0.875, "available": true},
+                 "host": {"name": "compute-7", "weight_ratio": 0.875, "available": true, "obstacle": null},
                  "vms": [{"name": "web", "uuid": "%s", "weight_ratio": 0.5}]}""".formatted(vm("web").uuid())));
     }
 
@@ -197,7 +197,7 @@ class ApiTest {
                 .with(vm -> vm.suspects = List.of(new Suspect(Reports.identity("hog"), 1, 1, 0)))));
         String manual = Files.readString(Path.of("docs/api.md"));
 
-        for (String path : List.of("vms", "vms/db", "host", "hints", "episodes")) {
+        for (String path : List.of("vms", "vms/db", "host", "hints", "episodes", "departed")) {
             assertThat(Pattern.compile("\"(\\w+)\":")
                             .matcher(served.json("/api/v1/" + path).toString())
                             .results())

@@ -2,6 +2,7 @@ package io.virtdrift.serve;
 
 import static io.virtdrift.testing.Reports.vm;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.virtdrift.detect.burst.BurstState;
 import io.virtdrift.reading.VmDefinition;
@@ -20,7 +21,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.PointerInput;
 
 /** The status page in a real Chromium. */
 class StatusPageIT {
@@ -61,6 +65,7 @@ class StatusPageIT {
 
     @AfterEach
     void stop() {
+        browser.useDesktop();
         browser.open("about:blank");
         browser.complaints();
         served.close();
@@ -72,7 +77,7 @@ class StatusPageIT {
 
         assertThat(browser.texts(NAMES)).containsExactly("db", HTML, "new", "app", "off");
         assertThat(browser.texts("#tiles strong"))
-                .containsExactly("1 of 5 needs a look", "Normal", "Calm", "Best 3 of 12 hosts");
+                .containsExactly("1 of 5 needs a look", "Normal", "1 in the last day", "Best 3 of 12 hosts");
         assertThat(browser.texts(".conditions p").get(0)).startsWith("Waits for a host CPU 20% of the time");
         assertThat(browser.texts(".conditions p").get(1))
                 .startsWith("Disk latency 31 ms, usually 1.5 ms")
@@ -107,8 +112,9 @@ class StatusPageIT {
             browser.awaitText(HEADING, name);
             assertThat(browser.texts("body").get(0)).doesNotContain("null", "undefined", "NaN");
         });
-        browser.script("location.hash = 'gone'");
-        browser.awaitText("#detail", "No single VM");
+        browser.script("location.hash = 'off'");
+        browser.awaitText(HEADING, "off");
+        assertThat(browser.texts("#detail").get(0)).doesNotContain("weight");
 
         assertThat((List<?>) browser.script("return performance.getEntriesByType('resource').map(entry => entry.name)"))
                 .isNotEmpty()
@@ -155,6 +161,87 @@ class StatusPageIT {
         browser.find("#filter").sendKeys("VM-177");
 
         assertThat(browser.texts(NAMES)).hasSize(10);
+        assertThat(browser.texts("#count")).containsExactly("10 of 1,000 VMs");
+        browser.find("#filter").sendKeys(Keys.ENTER);
+        browser.awaitText(HEADING, "vm-1770");
+    }
+
+    @Test
+    void aWholeNameOrProjectMeansOnlyThatAndUuidsMatchOnlyFromTheirStart() {
+        served.publish(Reports.of(IntStream.range(0, 200)
+                .mapToObj(number -> vm("vm" + number).with(vm -> {
+                    vm.nova = new VmDefinition.Nova("", "", "", "", "tenant-" + number % 20, "");
+                    vm.share = new CpuShare(0.5, number == 7 ? 0.5 : 0, 0);
+                }))
+                .toArray(Reports.Vm[]::new)));
+        open("/", "vm7");
+        Map.of(
+                        "tenant-1",
+                        10,
+                        "tenant-",
+                        200,
+                        "db",
+                        0,
+                        "critical",
+                        1,
+                        "TENANT-7 normal",
+                        9,
+                        vm("vm9").uuid().toString().substring(0, 8),
+                        1)
+                .forEach((text, count) -> {
+                    browser.find("#filter").sendKeys(Keys.chord(Keys.CONTROL, "a"), text);
+                    assertThat(browser.texts(NAMES)).as(text).hasSize(count);
+                });
+    }
+
+    @Test
+    void aRefreshKeepsTheFocusTheZoomAndAClickUnderWay() {
+        open("/", "db");
+        browser.dragAcrossChart(PointerInput.Kind.MOUSE);
+        WebElement suspect = browser.find("#detail td a");
+        browser.script("arguments[0].focus()", suspect);
+        served.publish(Reports.of(
+                vm("app"),
+                vm("db").assessed(Reports.assessment(12, true, 60))
+                        .with(vm -> vm.suspects = List.of(new Suspect(Reports.identity(HTML), 1, 0.95, 0.1)))));
+        browser.awaitText("#detail h3", "Score 12");
+
+        assertThat(browser.driver().switchTo().activeElement()).isEqualTo(suspect);
+        assertThat(browser.shows("#detail .key button")).isTrue();
+        assertThat(
+                        browser.script(
+                                "const text = document.querySelector('.vm small'); return text.scrollWidth <= text.clientWidth && text.textContent"))
+                .asString()
+                .endsWith("memory full in 60 s");
+
+        new Actions(browser.driver())
+                .setActivePointer(PointerInput.Kind.MOUSE, "MOUSE")
+                .clickAndHold(browser.find(".vm:last-child"))
+                .perform();
+        served.publish(Reports.of(vm("app").assessed(Reports.SLOW_DISK), vm("db")));
+        browser.script("document.dispatchEvent(new Event('visibilitychange'))");
+        new Actions(browser.driver())
+                .setActivePointer(PointerInput.Kind.MOUSE, "MOUSE")
+                .pause(500)
+                .release()
+                .perform();
+        browser.awaitText(HEADING, "app");
+    }
+
+    @Test
+    void onAPhoneATapShowsItsVmAndAHungLoopIsSaidInView() {
+        served.publish(Reports.of(vm("app"), vm("db")));
+        browser.usePhone(360, 640);
+        open("/", "app");
+        browser.find(".vm:last-child").click();
+        browser.awaitText(HEADING, "db");
+        await().until(() -> browser.shows(HEADING));
+
+        served.passSeconds(600);
+
+        browser.awaitText("#detail .read", "10 min ago");
+        assertThat(browser.shows(".problem")).isTrue();
+        assertThat(browser.texts("#tiles strong")).startsWith("Unknown", "Unknown");
     }
 
     @Test
@@ -164,10 +251,10 @@ class StatusPageIT {
         Report empty = Reports.of();
         served.publish(Reports.withHost(empty, false, empty.host()));
         browser.awaitText("#problems", "libvirt is down");
-        browser.awaitText(HEADING, "compute-7");
-
+        browser.awaitText("#detail", "libvirt is down, so it is not known");
         served.close();
-        browser.awaitText("#problems", "does not answer");
+        browser.awaitText("#problems", "virtdrift does not answer, so this page is as it was");
+        assertThat(browser.texts("#tiles strong")).startsWith("Unknown", "Unknown");
     }
 
     private void open(String path, String heading) {

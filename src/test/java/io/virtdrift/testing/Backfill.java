@@ -132,6 +132,11 @@ public final class Backfill {
     public Path load() {
         out.print("# EOF\n");
         out.close();
+        load(text, dir);
+        return text;
+    }
+
+    static void load(Path text, Path dir) {
         Child.run(
                 Requires.program("promtool"),
                 "tsdb",
@@ -140,6 +145,5 @@ public final class Backfill {
                 "openmetrics",
                 text,
                 dir.resolve("data"));
-        return text;
     }
 }

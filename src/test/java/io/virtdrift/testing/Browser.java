@@ -12,6 +12,8 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.PointerInput;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -77,6 +79,40 @@ public record Browser(ChromeDriver driver) implements AutoCloseable {
         driver.executeCdpCommand(
                 "Emulation.setEmulatedMedia",
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    }
+
+    /** As a phone of that size shows it, with a touch screen. */
+    public void usePhone(int width, int height) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", true));
+    }
+
+    public void useDesktop() {
+        driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
+
+    /** Drags across the middle of the first chart, by mouse or by touch. */
+    public void dragAcrossChart(PointerInput.Kind kind) {
+        WebElement chart = find(".u-over");
+        script("arguments[0].scrollIntoView({block: 'center'})", chart);
+        new Actions(driver)
+                .setActivePointer(kind, kind.name())
+                .moveToElement(chart, -40, 0)
+                .clickAndHold()
+                .moveByOffset(40, 0)
+                .moveByOffset(40, 0)
+                .release()
+                .perform();
+    }
+
+    /** Whether the first element that matches lies wholly on the screen, with nothing over its middle. */
+    public boolean shows(String selector) {
+        return (Boolean) script("""
+        const one = document.querySelector(arguments[0]), box = one.getBoundingClientRect();
+        return box.width > 0 && box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth
+            && one.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+        """, selector);
     }
 
     /** Script errors, failed loads and breaches of the content security policy since the last call. */

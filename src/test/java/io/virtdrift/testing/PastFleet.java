@@ -110,14 +110,7 @@ public final class PastFleet {
                 }
                 out.write("# EOF\n");
             }
-            Child.run(
-                    Requires.program("promtool"),
-                    "tsdb",
-                    "create-blocks-from",
-                    "--max-block-duration=60h",
-                    "openmetrics",
-                    text,
-                    dir.resolve("data"));
+            Backfill.load(text, dir);
         }
         Files.delete(text);
         await().atMost(lead.plusSeconds(5)).until(() -> Instant.now().getEpochSecond() >= end);

@@ -30,6 +30,7 @@ import io.virtdrift.reading.VmInfo;
 import io.virtdrift.reading.VmReading;
 import io.virtdrift.report.AgentStatus;
 import io.virtdrift.report.Condition;
+import io.virtdrift.report.Departure;
 import io.virtdrift.report.Episode;
 import io.virtdrift.report.Findings;
 import io.virtdrift.report.Hints;
@@ -118,7 +119,7 @@ public final class Reports {
                 History.EMPTY.plus(startMillis / 1000, worst.score(), worst.threshold(), true, false, 3));
     }
 
-    public static Report withEpisodes(Report report, List<Episode> episodes) {
+    public static Report withEpisodes(Report report, List<Episode> episodes, Departure... departed) {
         return new Report(
                 report.at(),
                 report.agent(),
@@ -128,7 +129,8 @@ public final class Reports {
                 report.host(),
                 report.hints(),
                 report.collectors(),
-                episodes);
+                episodes,
+                List.of(departed));
     }
 
     public static Vm vm(String name) {
@@ -177,7 +179,8 @@ public final class Reports {
                                         one.endEpochMillis(),
                                         one.outcome(),
                                         vm.findings().assessment())))
-                        .toList());
+                        .toList(),
+                List.of());
     }
 
     public static Report withHost(Report report, boolean libvirtUp, HostReport host) {
@@ -190,7 +193,8 @@ public final class Reports {
                 host,
                 report.hints(),
                 report.collectors(),
-                report.episodes());
+                report.episodes(),
+                List.of());
     }
 
     public static Report simulated(Report report) {
@@ -205,7 +209,8 @@ public final class Reports {
                 report.host(),
                 report.hints(),
                 report.collectors(),
-                report.episodes());
+                report.episodes(),
+                List.of());
     }
 
     /** A running, quiet VM in which every figure is known and no two counters are equal, until a test changes a field. */

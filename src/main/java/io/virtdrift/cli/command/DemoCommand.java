@@ -1,11 +1,17 @@
 package io.virtdrift.cli.command;
 
 import io.virtdrift.daemon.Daemon;
+import io.virtdrift.rule.Selector;
+import io.virtdrift.rule.Sensitivity;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.settings.Settings;
 import io.virtdrift.settings.SettingsOptions;
 import io.virtdrift.source.demo.SimulatedHost;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.Clocks;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,6 +32,18 @@ public final class DemoCommand implements Callable<Integer> {
     private static final int MOST_VMS = 4000;
     /** Hints for a fleet of one would show nothing. */
     private static final Settings.Fleet FLEET = new Settings.Fleet(24, 20, null);
+
+    private static final List<VmRule> RULES = List.of(
+            new VmRule(
+                    1,
+                    new TreeMap<>(Map.of(Selector.NOVA_NAME, "db-*")),
+                    true,
+                    Sensitivity.NORMAL,
+                    true,
+                    true,
+                    "databases"),
+            new VmRule(
+                    2, new TreeMap<>(Map.of(Selector.PROJECT, "infra")), false, Sensitivity.NORMAL, false, true, ""));
 
     @Spec
     private CommandSpec spec;
@@ -69,7 +87,8 @@ public final class DemoCommand implements Callable<Integer> {
         boolean fleetGiven = given.fleet().nodes() > 1 || given.prometheus() != null || wasGiven("--fleet.nodes");
         return given.with(
                 fleetGiven ? given.fleet() : FLEET,
-                wasGiven("--control.socket") ? given.controlSocket() : given.demoSocket());
+                wasGiven("--control.socket") ? given.controlSocket() : given.demoSocket(),
+                wasGiven("--config") ? given.rules() : RULES);
     }
 
     private boolean wasGiven(String flag) {

@@ -19,7 +19,7 @@ import io.virtdrift.engine.Machine;
 import io.virtdrift.engine.Policy;
 import io.virtdrift.settings.Settings;
 import io.virtdrift.settings.SettingsOptions;
-import io.virtdrift.source.csv.SampleFile;
+import io.virtdrift.source.csv.Recording;
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.Json;
 import io.virtdrift.support.Text;
@@ -82,6 +82,12 @@ public final class ReplayCommand implements Runnable {
     @Option(names = "--json", description = "With --all, print JSON in place of the tables.")
     private boolean json;
 
+    @Option(
+            names = "--column",
+            paramLabel = "NAME=FEATURE",
+            description = "Which feature a column is, as in 'CPU usage=cpu_usage_ratio', or none. May be repeated.")
+    private List<String> columns = new ArrayList<>();
+
     @Mixin
     private final CsvOptions csv = new CsvOptions();
 
@@ -97,7 +103,7 @@ public final class ReplayCommand implements Runnable {
         ReportFile report = reportPath == null ? null : new ReportFile(reportPath);
         Policy policy = new Policy(method, settings.warmUp(), settings.state().retention());
         if (file == null) {
-            Flags.refuse(spec, "without a file", "--date-order", "--decimal-mark", "--ignore");
+            Flags.refuse(spec, "without a file", "--date-order", "--decimal-mark", "--ignore", "--column");
         }
         if (all) {
             replayFleet(settings, policy, report);
@@ -139,9 +145,10 @@ public final class ReplayCommand implements Runnable {
         Flags.refuse(spec, "without --all", "--json");
         try (Replay replay = open(settings)) {
             Backtest backtest = report == null ? null : new Backtest(replay, method, csv.zone());
-            run(replay, policy, backtest);
+            List<String> notes = run(replay, policy, backtest);
+            notes.forEach(this::note);
             if (report != null && backtest != null) {
-                report.write(backtest);
+                report.write(backtest.summary(notes));
                 note("wrote " + reportPath);
             }
         }
@@ -156,14 +163,11 @@ public final class ReplayCommand implements Runnable {
                     "--domain, --since, --until and --instance choose from Prometheus; give either them or " + file);
         }
         Flags.refuse(spec, "with a file", "--prometheus.", "--sample.", "--detector.history");
-        SampleFile samples = csv.open(file);
-        if (!samples.textColumns().isEmpty()) {
-            note("left out what holds text and no numbers: " + String.join(", ", samples.textColumns()));
-        }
-        return new FileReplay(samples);
+        return new FileReplay(new Recording(csv.open(file), columns));
     }
 
-    private void run(Replay replay, Policy policy, @Nullable Backtest backtest) {
+    /** Returns what the user should know. */
+    private List<String> run(Replay replay, Policy policy, @Nullable Backtest backtest) {
         // Someone who asks for a report at a terminal does not want a week of rows there.
         PrintWriter out = backtest != null && StandardStream.OUT.isTerminal()
                 ? new PrintWriter(Writer.nullWriter())
@@ -172,7 +176,7 @@ public final class ReplayCommand implements Runnable {
         try (Progress progress = Progress.start("replay", spec.commandLine().getErr());
                 ReplayOutput output = new ReplayOutput(
                         replay.metrics(),
-                        () -> new ScoreRows(out, progress, explains),
+                        () -> new ScoreRows(replay, out, progress, explains),
                         backtest == null ? Machine.Listener.NONE : backtest)) {
             BooleanSupplier wanted = () -> backtest != null || output.isRead();
             replay.run(policy, output, doneRatio -> {
@@ -184,7 +188,7 @@ public final class ReplayCommand implements Runnable {
                 notes.addAll(output.notes());
             }
         }
-        notes.forEach(this::note);
+        return notes;
     }
 
     private void note(String text) {

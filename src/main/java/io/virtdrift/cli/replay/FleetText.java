@@ -4,7 +4,6 @@ import io.virtdrift.backtest.FleetSummary;
 import io.virtdrift.cli.terminal.TextTable;
 import io.virtdrift.report.Identity;
 import io.virtdrift.sample.Unit;
-import io.virtdrift.support.Text;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -37,19 +36,15 @@ public final class FleetText {
     /** The body of a page that needs no script. */
     static String html(FleetSummary fleet) {
         StringBuilder page = new StringBuilder();
-        headline(fleet).forEach(line -> page.append("<p>").append(escaped(line)).append("</p>\n"));
+        headline(fleet)
+                .forEach(line -> page.append("<p>").append(Html.escaped(line)).append("</p>\n"));
         for (Section section : List.of(failures(fleet), alerts(fleet), days(fleet), vms(fleet, Integer.MAX_VALUE))) {
             if (section.rows().size() > 1) {
-                page.append("<section class=\"card\"><h3>")
-                        .append(escaped(section.title()))
-                        .append("</h3><div class=\"scroll\"><table>\n");
-                for (int row = 0; row < section.rows().size(); row++) {
-                    String tag = row == 0 ? "th" : "td";
-                    page.append(section.rows().get(row).stream()
-                            .map(cell -> "<" + tag + ">" + escaped(cell) + "</" + tag + ">")
-                            .collect(Collectors.joining("", "<tr>", "</tr>\n")));
-                }
-                page.append("</table></div></section>\n");
+                page.append(Html.card(
+                        section.title(),
+                        Html.table(section.rows().stream()
+                                .map(row -> row.stream().map(Html::escaped).toList())
+                                .toList())));
             }
         }
         return page.toString();
@@ -128,9 +123,5 @@ public final class FleetText {
 
     private static String count(long count) {
         return String.format(Locale.ROOT, "%,d", count);
-    }
-
-    private static String escaped(String text) {
-        return Text.printable(text).replace("&", "&amp;").replace("<", "&lt;");
     }
 }

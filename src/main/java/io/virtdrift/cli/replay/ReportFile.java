@@ -2,8 +2,8 @@ package io.virtdrift.cli.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.virtdrift.backtest.Backtest;
 import io.virtdrift.backtest.FleetSummary;
+import io.virtdrift.backtest.ReplaySummary;
 import io.virtdrift.serve.page.PageFiles;
 import io.virtdrift.support.AtomicFile;
 import io.virtdrift.support.BadInputException;
@@ -14,6 +14,8 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,20 +40,22 @@ public final class ReportFile {
         this.file = file;
     }
 
-    public void write(Backtest backtest) {
+    public void write(ReplaySummary replay) {
+        Map<String, String> parts = new HashMap<>(ReplayText.parts(replay));
         // With its angle brackets escaped, no name can end the script that holds the data.
-        write("report.html", Json.GSON.toJson(backtest.page()).replace("<", "\\u003c"));
+        parts.put("data", Json.GSON.toJson(replay).replace("<", "\\u003c"));
+        write("report.html", parts);
     }
 
     public void write(FleetSummary fleet) {
-        write("fleet.html", FleetText.html(fleet));
+        write("fleet.html", Map.of("data", FleetText.html(fleet)));
     }
 
     /** An earlier report is replaced only by a whole one. */
-    private void write(String template, String data) {
+    private void write(String template, Map<String, String> parts) {
         String page = PLACE.matcher(resource(template))
-                .replaceAll(place ->
-                        Matcher.quoteReplacement(place.group(1).equals("data") ? data : resource(place.group(1))));
+                .replaceAll(place -> Matcher.quoteReplacement(
+                        parts.containsKey(place.group(1)) ? parts.get(place.group(1)) : resource(place.group(1))));
         try {
             AtomicFile.write(file, page.getBytes(UTF_8), AtomicFile.Readers.ANYONE);
         } catch (IOException failure) {

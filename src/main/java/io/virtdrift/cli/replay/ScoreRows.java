@@ -1,7 +1,9 @@
 package io.virtdrift.cli.replay;
 
+import io.virtdrift.backtest.Replay;
 import io.virtdrift.cli.terminal.CsvOutput;
 import io.virtdrift.cli.terminal.Progress;
+import io.virtdrift.detect.Assessment;
 import io.virtdrift.detect.Scorer;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -15,11 +17,13 @@ public final class ScoreRows implements AutoCloseable {
     private static final List<String> COLUMNS =
             List.of("timestamp", "score", "anomalous", "top_metric", "threshold", "time", "explanation", "harm");
 
+    private final Replay replay;
     private final boolean explains;
     private final CsvOutput out;
     private final Map<String, String> metricCells = new HashMap<>();
 
-    public ScoreRows(PrintWriter out, Progress progress, boolean explains) {
+    public ScoreRows(Replay replay, PrintWriter out, Progress progress, boolean explains) {
+        this.replay = replay;
         this.explains = explains;
         this.out = new CsvOutput(out, progress, shown(COLUMNS.toArray(String[]::new)));
     }
@@ -34,10 +38,13 @@ public final class ScoreRows implements AutoCloseable {
                 CsvOutput.number(scorer.threshold()),
                 Instant.ofEpochMilli(Math.round(epochSeconds * 1e3)).toString(),
                 explains && scorer.anomalous()
-                        ? CsvOutput.text(
-                                scorer.deviating() ? scorer.assessment().explanation() : "recovering")
+                        ? CsvOutput.text(scorer.deviating() ? explanation(scorer.assessment()) : "recovering")
                         : "",
                 scorer.harm().label()));
+    }
+
+    private String explanation(Assessment now) {
+        return replay.inUnits(now.explanation(), now.leading());
     }
 
     private String[] shown(String... cells) {

@@ -4,6 +4,7 @@ import io.virtdrift.advice.simulation.Counts;
 import io.virtdrift.advice.simulation.fleet.SyntheticTenants;
 import io.virtdrift.advice.simulation.fleet.Tenant;
 import io.virtdrift.cli.terminal.CsvOptions;
+import io.virtdrift.source.csv.ColumnFacts;
 import io.virtdrift.source.csv.SampleFile;
 import io.virtdrift.support.BadInputException;
 import java.nio.file.Path;
@@ -26,6 +27,11 @@ public final class TraceOptions {
     public TraceFile open(Path file) {
         SampleFile samples = csv.open(file);
         try {
+            ColumnFacts counts = samples.facts().get(position(samples));
+            if (counts.onlyGrows()) {
+                throw new BadInputException(samples.name() + ": the column " + counts.name()
+                        + " only grows, as a counter does; export the arrivals in each bin");
+            }
             return new TraceFile(samples, position(samples));
         } catch (BadInputException refused) {
             samples.close();

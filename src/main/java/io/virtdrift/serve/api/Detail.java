@@ -45,7 +45,8 @@ public record Detail(
             @Nullable OriginView origin) {}
 
     /** The rule of the setting {@code vms} that applies. */
-    public record RuleView(int number, String text, boolean watch, String sensitivity, boolean page) {
+    public record RuleView(
+            int number, String text, boolean watch, String sensitivity, boolean page, boolean movable, String apart) {
         static @Nullable RuleView of(VmRule rule) {
             return rule.equals(VmRule.DEFAULT)
                     ? null
@@ -54,7 +55,9 @@ public record Detail(
                             rule.describe(),
                             rule.watch(),
                             rule.sensitivity().label(),
-                            rule.page());
+                            rule.page(),
+                            rule.movable(),
+                            rule.apart());
         }
     }
 

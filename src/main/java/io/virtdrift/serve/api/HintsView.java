@@ -7,6 +7,7 @@ import io.virtdrift.report.Report;
 import io.virtdrift.support.Json;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** {@code /api/v1/hints}: advice for schedulers and load balancers. */
 public record HintsView(
@@ -26,7 +27,7 @@ public record HintsView(
 
     record Fleet(String source, int nodes, int available, float loadRatio, float slowedRatio) {}
 
-    record Host(String name, float weightRatio, boolean available) {}
+    record Host(String name, float weightRatio, boolean available, Hints.@Nullable Obstacle obstacle) {}
 
     record Vm(String name, UUID uuid, float weightRatio) {}
 
@@ -51,7 +52,11 @@ public record HintsView(
                         fleet.available(),
                         (float) fleet.loadRatio(),
                         (float) fleet.slowedRatio()),
-                new Host(report.agent().hostName(), stale ? 1 : (float) hints.hostWeightRatio(), hints.hostAvailable()),
+                new Host(
+                        report.agent().hostName(),
+                        stale ? 1 : (float) hints.hostWeightRatio(),
+                        hints.hostAvailable(),
+                        hints.obstacle()),
                 report.vms().stream()
                         .filter(vm -> vm.reading().info().active())
                         .map(vm -> new Vm(vm.name(), vm.uuid(), stale ? 1 : (float) vm.weightRatio()))

@@ -97,7 +97,7 @@ final class HintTables {
                 (report, vm, sink) -> {
                     String tie = vm.rule().movable() ? vm.reading().definition().tie() : VmRule.UNMOVABLE;
                     if (!tie.isEmpty() || !vm.rule().apart().isEmpty()) {
-                        sink.add(vm, List.of(tie, vm.rule().apart()));
+                        sink.add(vm, List.of(vm.name(), tie, vm.rule().apart()));
                     }
                 },
                 List.of(info(

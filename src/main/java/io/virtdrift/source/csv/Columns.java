@@ -18,6 +18,8 @@ final class Columns {
     private static final Pattern ROW_NUMBER_NAME = Pattern.compile("(?i)|index|#|Unnamed: \\d+");
     private static final Pattern CLOCK = Pattern.compile("\\d{1,2}:\\d\\d.*");
 
+    private static final Pattern WITH_UNIT = Pattern.compile("-?[0-9][0-9.,]* [^0-9]{1,12}");
+
     private final Head head;
     private final int time;
     /** The time of day where {@code time} holds only the date, else -1. */
@@ -33,13 +35,19 @@ final class Columns {
                 .filter(column -> Head.namesTime(header.cell(column)))
                 .boxed()
                 .toList();
-        clock = named.size() < 2
-                ? -1
-                : named.stream()
-                        .filter(column -> startsWith(column, CLOCK.asMatchPredicate()))
+        List<Integer> clocks = IntStream.range(0, header.width())
+                .filter(column -> startsWith(column, CLOCK.asMatchPredicate()))
+                .boxed()
+                .toList();
+        time = findTime(named.stream()
+                .filter(column -> named.size() < 2 || !clocks.contains(column))
+                .toList());
+        clock = startsWith(time, cell -> Times.isDate(cell) && !cell.contains(":"))
+                ? clocks.stream()
+                        .filter(column -> column == time + 1 || named.contains(column))
                         .findFirst()
-                        .orElse(-1);
-        time = findTime(named.stream().filter(column -> column != clock).toList());
+                        .orElse(-1)
+                : -1;
         for (String name : ignored) {
             if (header.cells().stream().noneMatch(name::equalsIgnoreCase)) {
                 throw new BadInputException(file + " has no column \"" + name + "\"; correct --ignore");
@@ -95,7 +103,8 @@ final class Columns {
                 .toList();
         boolean isText = cells.size() > 1
                 && Feature.named(head.header().cell(column)).isEmpty()
-                && cells.stream().noneMatch(Numbers::isNumber);
+                && cells.stream().noneMatch(Numbers::isNumber)
+                && !isInUnknownUnit(cells);
         boolean isPadding = cells.isEmpty() && head.header().cell(column).isEmpty();
         boolean isTimeAgain = head.header().cell(column).equalsIgnoreCase("timestamp")
                 || head.header().cell(column).equalsIgnoreCase("epoch");
@@ -104,6 +113,11 @@ final class Columns {
         } else if (!isPadding && !isTimeAgain && !(column < time && isRowNumber(column))) {
             metrics.add(column);
         }
+    }
+
+    /** Such a column is refused at its first cell. Leaving it out could lose the very incident. */
+    private static boolean isInUnknownUnit(List<String> cells) {
+        return cells.stream().distinct().count() > 1 && cells.stream().allMatch(WITH_UNIT.asMatchPredicate());
     }
 
     int time() {

@@ -14,9 +14,13 @@ record Head(char separator, Row header, List<Row> rows) {
     static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     static final int MOST_TITLE_ROWS = 100;
     private static final int ROWS = 300;
+
+    /** Where sadf marks a reboot, in a row that has no figures. */
+    private static final int RESTART_COLUMN = 3;
+
     private static final Pattern REMARK = Pattern.compile("(?is)# .*|```|(grand )?totals?|sum|average|mean");
     private static final Pattern TIME_NAME = Pattern.compile(
-            "(?i)[#@_ ]*(time[ _]?stamp|date[ _/]?time|time|date|ts|epoch|unix[ _]?time)([ _](utc|s|ms|seconds|millis)| ?[(\\[].*)?");
+            "(?i)[#@_ ]*(time[ _]?stamp|date[ _/]?time|time|date|ts|epoch|clock|unix[ _]?time)([ _](utc|s|ms|seconds|millis)| ?[(\\[].*)?");
 
     static boolean namesTime(String cell) {
         return TIME_NAME.matcher(cell).matches();
@@ -92,6 +96,14 @@ record Head(char separator, Row header, List<Row> rows) {
                 && REMARK.matcher(firstCell).matches();
     }
 
+    /** Whether it is a header below this one, and with other columns. Sadf's look like remarks. */
+    boolean isEndedBy(Row row) {
+        return row.line() > header.line()
+                && row.cell(0).startsWith("# ")
+                && isNamedHeader(row)
+                && !row.cells().equals(header.cells());
+    }
+
     /** The cells of one column. */
     List<String> column(int column) {
         return rows.stream()
@@ -100,10 +112,11 @@ record Head(char separator, Row header, List<Row> rows) {
                 .toList();
     }
 
-    /** False for what is above the data, for remarks and totals, and for the header again where files were joined. */
+    /** False for what is above the data, for remarks, markers and totals, and for the header again where files were joined. */
     boolean holdsSample(Row row) {
         return row.line() >= (rows.isEmpty() ? header.line() + 1 : rows.get(0).line())
                 && !isRemark(row.cell(0))
+                && !row.cell(RESTART_COLUMN).startsWith("LINUX-RESTART")
                 && !row.cells().equals(header.cells());
     }
 }

@@ -1,8 +1,11 @@
 package io.virtdrift.source.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.UnavailableException;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
@@ -10,14 +13,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.UniversalDetector;
 
 /** The bytes of a file or a pipe, unzipped. They can be read from the start again until the last pass begins. */
 final class Input implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
+
+    /** A pipe may never end. */
+    private static final int PIPE_SAMPLE_BYTES = 1 << 13;
 
     private final String name;
     /** The file itself, or a copy of what has been taken from the pipe so far. */
@@ -26,6 +34,7 @@ final class Input implements Closeable {
     private final @Nullable InputStream pipe;
     private final long sizeBytes;
     private long position;
+    private @Nullable Charset charset;
 
     private Input(String name, FileChannel stored, @Nullable InputStream pipe) throws IOException {
         this.name = name;
@@ -65,6 +74,20 @@ final class Input implements Closeable {
     /** How much of the file this pass has read, from 0 to 1; NaN for a pipe. */
     double readRatio() {
         return sizeBytes == 0 ? Double.NaN : Math.min(1, (double) position / sizeBytes);
+    }
+
+    /** ASCII is read as UTF-8, since a pipe may go on in that. What fits nothing else is a Western spreadsheet's. */
+    Charset charset() throws IOException {
+        if (charset == null) {
+            String found = UniversalDetector.detectCharset(
+                    pipe == null
+                            ? rewind(false)
+                            : new ByteArrayInputStream(rewind(false).readNBytes(PIPE_SAMPLE_BYTES)));
+            charset = found == null
+                    ? Charset.forName("windows-1252")
+                    : found.equals("US-ASCII") || !Charset.isSupported(found) ? UTF_8 : Charset.forName(found);
+        }
+        return charset;
     }
 
     /** Starts again from the first byte. The last pass keeps no copy of a pipe. */

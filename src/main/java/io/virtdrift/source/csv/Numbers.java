@@ -69,20 +69,30 @@ final class Numbers {
             return parseWord(cell);
         }
         int unitStart = endOfExponent(cell, end);
-        BigDecimal factor =
-                UnitSuffix.factor(cell.substring(isOneOf(SPACES, cell, unitStart) ? unitStart + 1 : unitStart));
-        if (factor == null) {
+        UnitSuffix suffix = UnitSuffix.of(suffixAt(cell, unitStart));
+        if (suffix == null) {
             throw notANumber();
         }
         String plain = withPoint(cell.substring(start, end)).concat(cell.substring(end, unitStart));
         // In decimal arithmetic, 7% is exactly the 0.07 of an unformatted export.
         double size = unitStart == cell.length()
                 ? Double.parseDouble(plain)
-                : new BigDecimal(plain).multiply(factor).doubleValue();
+                : new BigDecimal(plain).multiply(suffix.factor()).doubleValue();
         if (!Double.isFinite(size)) {
             return Double.NaN;
         }
         return start == 0 || cell.charAt(0) == '+' ? size : -size;
+    }
+
+    /** What follows its digits; null if it does not start with any. */
+    static @Nullable String suffixOf(String cell) {
+        int start = isOneOf(SIGNS, cell, 0) ? 1 : 0;
+        int end = endOfDigits(cell, start);
+        return end == start ? null : suffixAt(cell, endOfExponent(cell, end));
+    }
+
+    private static String suffixAt(String cell, int start) {
+        return cell.substring(isOneOf(SPACES, cell, start) ? start + 1 : start);
     }
 
     private static double parseWord(String cell) throws CellException {
@@ -192,6 +202,7 @@ final class Numbers {
     }
 
     private static CellException notANumber() {
-        return CellException.unreadable("is not a number; correct it, or empty the cell to make it a missing value");
+        return CellException.unreadable(
+                "is not a number in a known unit; correct it, empty the cell to make it a missing value, or --ignore the column");
     }
 }

@@ -1,10 +1,15 @@
 package io.virtdrift.source.csv;
 
 import io.virtdrift.support.BadInputException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Which way time runs in a table, judged from its first rows. */
 final class RowOrder {
@@ -28,13 +33,21 @@ final class RowOrder {
             forward += times[at] > times[at - 1] ? 1 : 0;
             backward += times[at] < times[at - 1] ? 1 : 0;
         }
-        for (int column : columns.texts()) {
-            if (namesSeries(rows, times, column)) {
+        for (int column : IntStream.concat(
+                        columns.texts().stream().mapToInt(Integer::intValue), Arrays.stream(columns.metrics()))
+                .toArray()) {
+            if (forward + backward < times.length - 1
+                    && (columns.texts().contains(column)
+                            ? namesSeries(rows, times, column)
+                            : numbersSeries(rows, times, column))) {
                 throw new BadInputException(file + " holds several series, told apart by " + columns.describe(column)
                         + "; keep the rows of one VM, with each metric in a column of its own");
             }
         }
-        if (!columns.isTimeCertain() && (backward > 0 || Arrays.stream(times).allMatch(time -> time <= 1))) {
+        if (!columns.isTimeCertain()
+                && (backward > 0
+                        || forward < times.length / 2
+                        || Arrays.stream(times).allMatch(time -> time <= 1))) {
             throw new BadInputException(file + " has no column of times; add one, or name it timestamp");
         }
         if (Math.min(forward, backward) > MOST_STRAY_STEPS) {
@@ -47,6 +60,19 @@ final class RowOrder {
                     + "; export the times in full, as a spreadsheet may have rounded them");
         }
         return backward > forward;
+    }
+
+    /** Whether most times have several rows, which carry the same few numbers in this column, each once. */
+    private static boolean numbersSeries(List<Row> rows, double[] times, int column) {
+        Map<Double, List<String>> byTime = new LinkedHashMap<>();
+        for (int at = 0; at < times.length; at++) {
+            byTime.computeIfAbsent(times[at], first -> new ArrayList<>())
+                    .add(rows.get(at).cell(column));
+        }
+        Map<Set<String>, Long> sets = byTime.values().stream()
+                .filter(cells -> cells.size() > 1 && Set.copyOf(cells).size() == cells.size())
+                .collect(Collectors.groupingBy(Set::copyOf, Collectors.counting()));
+        return sets.values().stream().anyMatch(count -> count > 1 && count > byTime.size() / 2);
     }
 
     /** Whether many rows share their time with a row that has other text in this column. */

@@ -2,6 +2,7 @@ package io.virtdrift.source.csv;
 
 import io.virtdrift.support.BadInputException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Turns the rows of one table into times and values. */
@@ -47,6 +48,26 @@ final class RowReader {
                 throw refusal(row, metrics[metric], failure);
             }
         }
+    }
+
+    /** A cell that cannot be read counts as missing here, and is refused when its row's turn comes. */
+    ColumnFacts facts(int metric, String name, boolean newestFirst) {
+        List<String> cells = new ArrayList<>(head.column(metrics[metric]));
+        if (newestFirst) {
+            Collections.reverse(cells);
+        }
+        return ColumnFacts.of(
+                name,
+                cells,
+                cells.stream()
+                        .mapToDouble(cell -> {
+                            try {
+                                return numbers.parse(cell);
+                            } catch (CellException unreadable) {
+                                return Double.NaN;
+                            }
+                        })
+                        .toArray());
     }
 
     private void checkWidth(Row row) {

@@ -10,6 +10,7 @@ import io.virtdrift.support.UnavailableException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ final class Rows {
                 .maxFieldSize(MOST_ROW_CHARS)
                 .maxRecordSize(MOST_ROW_CHARS));
         try {
+            Charset charset = input.charset();
             records = CsvReader.builder()
                     .fieldSeparator(separator)
                     .allowExtraFields(true)
@@ -37,7 +39,7 @@ final class Rows {
                     .trimWhitespacesAroundQuotes(true)
                     .detectBomHeader(true)
                     .maxBufferSize(2 * MOST_ROW_CHARS)
-                    .build(handler, input.rewind(lastPass))
+                    .build(handler, input.rewind(lastPass), charset)
                     .iterator();
         } catch (IOException | UncheckedIOException failure) {
             throw explain(failure);

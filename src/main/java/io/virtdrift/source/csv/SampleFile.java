@@ -1,17 +1,19 @@
 package io.virtdrift.source.csv;
 
+import io.virtdrift.support.BadInputException;
 import io.virtdrift.support.UnavailableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Streams the samples of a table of {@code timestamp,<column>,...}, oldest first, in constant memory. It takes the
  * table as Grafana, pandas and spreadsheets export it, and throws {@link BadInputException} with line and column.
  */
-public final class SampleFile implements Recording {
+public final class SampleFile implements AutoCloseable {
     private final Input input;
     private final Head head;
     private final List<String> names;
@@ -49,14 +51,20 @@ public final class SampleFile implements Recording {
         }
     }
 
-    @Override
     public String name() {
         return input.name();
     }
 
-    @Override
+    /** The names of the metrics: at least one, and no two alike. */
     public List<String> columns() {
         return names;
+    }
+
+    /** One for each of {@link #columns}. */
+    public List<ColumnFacts> facts() {
+        return IntStream.range(0, names.size())
+                .mapToObj(metric -> reader.facts(metric, names.get(metric), reversed != null))
+                .toList();
     }
 
     /** The columns that were left out because they hold text, each such as {@code column 2 (host)}. */
@@ -64,7 +72,7 @@ public final class SampleFile implements Recording {
         return textColumns;
     }
 
-    @Override
+    /** Moves to the next sample; false at the end. */
     public boolean next() {
         if (reversed == null) {
             return readRow();
@@ -82,6 +90,10 @@ public final class SampleFile implements Recording {
 
     private boolean readRow() {
         for (Row row = rows.next(); row != null; row = rows.next()) {
+            if (head.isEndedBy(row)) {
+                throw new BadInputException(name() + " line " + row.line()
+                        + " begins a second table, with other columns; save each table in a file of its own");
+            }
             if (head.holdsSample(row)) {
                 sample.line = row.line();
                 sample.epochSeconds = reader.time(row);
@@ -92,12 +104,12 @@ public final class SampleFile implements Recording {
         return false;
     }
 
-    @Override
+    /** To the millisecond. It may repeat, or step back where the recorder's clock did. */
     public double epochSeconds() {
         return sample.epochSeconds;
     }
 
-    @Override
+    /** One for each of {@link #columns}: finite, or NaN for missing. The array is reused. */
     public double[] values() {
         return sample.values;
     }
@@ -107,7 +119,7 @@ public final class SampleFile implements Recording {
         return sample.line;
     }
 
-    @Override
+    /** From 0 to 1, or NaN if the length is unknown. */
     public double doneRatio() {
         return reversed == null ? input.readRatio() : reversed.poppedRatio();
     }

@@ -34,6 +34,7 @@ public final class Times {
     private @Nullable DateOrder order;
     private @Nullable Spelling latest;
     private double previousSeconds;
+    private double stepSeconds;
 
     /** {@code firstCells} tell a spreadsheet's day numbers from seconds. */
     Times(Conventions conventions, List<String> firstCells) {
@@ -83,6 +84,7 @@ public final class Times {
     /** The next time is the first of the file again. */
     void rewind() {
         previousSeconds = 0;
+        stepSeconds = 0;
     }
 
     /** Seconds since 1970, to the millisecond. */
@@ -125,13 +127,17 @@ public final class Times {
         return onClockOf(named, day.atTime(time));
     }
 
-    /** The hour that repeats at the end of summer time is read in the way that is nearer to the row before. */
+    /** The hour that repeats at the end of summer time is read in the way that best keeps the pace of the rows before. */
     private double onClockOf(ZoneId clockZone, LocalDateTime local) {
         ZonedDateTime zoned = local.atZone(clockZone);
         double earlier = zoned.toInstant().toEpochMilli() / 1e3;
         double later = zoned.withLaterOffsetAtOverlap().toInstant().toEpochMilli() / 1e3;
-        previousSeconds = Math.abs(later - previousSeconds) <= Math.abs(earlier - previousSeconds) ? later : earlier;
-        return previousSeconds;
+        double expected = previousSeconds + stepSeconds;
+        double seconds = Math.abs(later - expected) <= Math.abs(earlier - expected) ? later : earlier;
+        stepSeconds =
+                previousSeconds > 0 && Math.abs(seconds - previousSeconds) <= 3600 ? seconds - previousSeconds : 0;
+        previousSeconds = seconds;
+        return seconds;
     }
 
     private TemporalAccessor inAnySpelling(String cell) throws CellException {

@@ -1,13 +1,18 @@
 // Time charts in the colours of theme.css. A classic script that needs only uPlot, so that a page can hold it inline.
 "use strict";
 
+const LEAST_DRAG_PIXELS = 8;
+
+// No script runs while a page is laid out for paper, so a chart takes a width that fits A4 and Letter beforehand.
+const PRINT_PIXELS = 620;
+
 /** The present value of one of theme.css's colours, such as "accent". */
 function themeColour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
 
 /**
- * Draws a chart that fills the width of `parent` and follows the colour scheme. Dragging zooms, and a double click undoes it.
+ * Draws a chart that fills the width of `parent` and follows the colour scheme. Dragging zooms, by mouse or by touch.
  *
  *   times   epoch seconds, rising
  *   lines   [{label, values, colour, dashed, filled}]; a null value is a gap
@@ -15,10 +20,11 @@ function themeColour(name) {
  *   linearBelow  if set, the scale turns logarithmic above this value, so that one spike does not flatten the rest
  *   format  writes a value; sync: charts with the same key share a cursor; utc: shows times in UTC
  *   legendParent  where the legend goes, if not below the chart
+ *   onZoom  hears the {min, max} that the reader has dragged over, or null after a double click
  *
- * Returns {plot, destroy}.
+ * Returns {show, destroy}, where `show` takes such a range.
  */
-function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow, format = shortNumber, sync, utc, legendParent }) {
+function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow, format = shortNumber, sync, utc, legendParent, onZoom }) {
   const axis = {
     stroke: () => themeColour("muted"),
     font: `12px ${getComputedStyle(parent).fontFamily}`,
@@ -44,7 +50,7 @@ function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow
         ...(legendParent && { mount: (plot, legend) => legendParent.append(legend) }),
       },
       tzDate: inZone,
-      cursor: { y: false, ...(sync && { sync: { key: sync } }) },
+      cursor: { y: false, drag: { setScale: false }, bind: { dblclick: () => () => onZoom(null) }, ...(sync && { sync: { key: sync, filters: { pub: (type) => type === "mousemove" } } }) },
       scales: { y: linearBelow > 0 ? { distr: 4, asinh: linearBelow, range } : { range } },
       axes: [
         { ...axis, values: timeLabels, space: 80, size: 44, gap: 8 },
@@ -63,28 +69,65 @@ function timeChart(parent, { times, lines, bands = [], height = 180, linearBelow
           fill: line.filled ? () => `${themeColour(line.colour)}1f` : undefined,
           dash: line.dashed ? [6, 5] : undefined,
           width: 1.5,
-          points: { show: times.length < 3 },
+          points: { filter: () => lonePoints(line.values), show: false, size: 4, fill: () => themeColour(line.colour) },
           value: (plot, value) => (value == null ? "" : format(value)),
         })),
       ],
-      hooks: { drawClear: [(plot) => bands.forEach((band) => drawBand(plot, band))] },
+      hooks: {
+        drawClear: [(plot) => bands.forEach((band) => drawBand(plot, band))],
+        setSelect: [(plot) => zoomTo(plot.select.left, plot.select.left + plot.select.width)],
+      },
     },
     [times, ...lines.map((line) => line.values)],
     parent,
   );
-  const resizing = new ResizeObserver(() => plot.setSize({ width: parent.clientWidth, height }));
+  function zoomTo(left, right) {
+    plot.setSelect({ width: 0, height: 0 }, false);
+    if (right - left >= LEAST_DRAG_PIXELS) onZoom({ min: plot.posToVal(left, "x"), max: plot.posToVal(right, "x") });
+  }
+  followTouch(plot, zoomTo);
+  let printing = false;
+  const resize = () => plot.batch(() => plot.setSize({ width: printing ? PRINT_PIXELS : parent.clientWidth, height }));
+  const resizing = new ResizeObserver(resize);
   resizing.observe(parent);
-  const scheme = matchMedia("(prefers-color-scheme: dark)");
-  const recolour = () => plot.redraw(false, true);
-  scheme.addEventListener("change", recolour);
+  const listening = new AbortController();
+  const { signal } = listening;
+  for (const moment of ["beforeprint", "afterprint"]) {
+    addEventListener(moment, () => {
+      printing = moment === "beforeprint";
+      resize();
+    }, { signal });
+  }
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => plot.redraw(false, true), { signal });
   return {
-    plot,
+    show: (range) => plot.setScale("x", range),
     destroy() {
       resizing.disconnect();
-      scheme.removeEventListener("change", recolour);
+      listening.abort();
       plot.destroy();
     },
   };
+}
+
+/** uPlot knows only the mouse. A finger that moves up or down still scrolls the page. */
+function followTouch(plot, zoomTo) {
+  let from;
+  const position = (event) => Math.max(0, Math.min(plot.over.clientWidth, event.clientX - plot.over.getBoundingClientRect().left));
+  const span = (event) => [Math.min(from, position(event)), Math.max(from, position(event))];
+  const on = (type, act) => plot.over.addEventListener(type, (event) => event.pointerType === "touch" && act(event));
+  plot.over.style.touchAction = "pan-y";
+  on("pointerdown", (event) => (from = position(event)));
+  on("pointermove", (event) => {
+    const [left, right] = span(event);
+    plot.setSelect({ left, width: right - left, top: 0, height: plot.over.clientHeight }, false);
+  });
+  on("pointerup", (event) => zoomTo(...span(event)));
+  on("pointercancel", () => zoomTo(0, 0));
+}
+
+/** A value between two gaps has no line. */
+function lonePoints(values) {
+  return values.flatMap((value, at) => (value != null && values[at - 1] == null && values[at + 1] == null ? [at] : []));
 }
 
 function drawBand(plot, { from, to, colour, strip }) {

@@ -9,7 +9,43 @@ export function element(kind, ...children) {
   return made;
 }
 
-/** A link that selects a VM by its UUID, or the host by "host". */
+/**
+ * Makes the children of `parent` like `wanted`, and keeps the nodes that it can, so that focus, a selection and a click
+ * under way all last. A link is known by its address. What is inside an element of the class `kept` is left alone.
+ */
+export function patch(parent, wanted) {
+  const focused = document.activeElement;
+  const keyOf = (node) => `${node.nodeName} ${node.hash ?? ""} ${node.classList?.contains("kept") ? node.className : ""}`;
+  const spare = new Map();
+  for (const node of parent.childNodes) spare.set(keyOf(node), [...(spare.get(keyOf(node)) ?? []), node]);
+  const nodes = wanted.filter(Boolean).map((node) => updated(spare.get(keyOf(node))?.shift(), node));
+  for (const node of [...spare.values()].flat()) node.remove();
+  let place = parent.firstChild;
+  for (const node of nodes) {
+    if (node === place) place = place.nextSibling;
+    else parent.insertBefore(node, place);
+  }
+  if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
+}
+
+function updated(old, wanted) {
+  if (!old || old.classList?.contains("kept") || old.isEqualNode(wanted)) return old ?? wanted;
+  if (old.nodeType === Node.TEXT_NODE) return Object.assign(old, { data: wanted.data });
+  for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
+    // The content security policy forbids setting the attribute.
+    if (name === "style") old.style.cssText = wanted.style.cssText;
+    else if (wanted.hasAttribute(name)) old.setAttribute(name, wanted.getAttribute(name));
+    else old.removeAttribute(name);
+  }
+  patch(old, [...wanted.childNodes]);
+  return old;
+}
+
+export function card(title, ...content) {
+  return element("section.card", element("h3", title), ...content);
+}
+
+/** `key` is a VM's UUID, "host", "episodes" or "episode/ID". */
 export function link(kind, key, ...children) {
   return Object.assign(element(kind, ...children), { href: `#${key}` });
 }
@@ -39,6 +75,10 @@ export function figure(value, unit = "") {
 
 export function percent(ratio) {
   return ratio == null ? "unknown" : `${Math.round(100 * ratio)}%`;
+}
+
+export function memory(bytes) {
+  return bytes < 2 ** 30 ? figure(bytes / 2 ** 20, " MiB") : figure(bytes / 2 ** 30, " GiB");
 }
 
 export function counted(count, noun) {

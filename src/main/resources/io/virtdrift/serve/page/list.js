@@ -1,28 +1,38 @@
 // The list of VMs, in the daemon's order.
-import { badge, bar, element, link, percent } from "./dom.js";
+import { badge, bar, counted, element, figure, link, patch, percent } from "./dom.js";
+
+const UUID_START = /^[\da-f]{8}/;
 
 const list = document.getElementById("vms");
 const filter = document.getElementById("filter");
 let shown = { vms: [], selected: "" };
 
 filter.addEventListener("input", () => showList(shown.vms, shown.selected));
+filter.addEventListener("keydown", (event) => event.key === "Enter" && list.querySelector("a")?.click());
 
 export function showList(vms, selected) {
   const moved = selected !== shown.selected;
   shown = { vms, selected };
-  const words = filter.value.toLowerCase().split(/\s+/);
-  const matching = vms.filter((vm) => {
-    const text = [vm.name, vm.display_name, vm.project, vm.uuid, ...vm.conditions.map((one) => one.title)].join(" ");
-    return words.every((word) => text.toLowerCase().includes(word));
-  });
-  const focused = list.contains(document.activeElement) && document.activeElement.hash;
-  const rows = matching.map((vm) => row(vm, vm.uuid === selected));
-  list.replaceChildren(...rows);
-  if (focused) rows.find((one) => one.hash === focused)?.focus({ preventScroll: true });
-  if (moved) list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-  if (rows.length === 0) {
-    list.append(element("p.muted", vms.length ? "No VM matches the filter." : "No VMs are known on this host."));
+  const matching = filtered(vms, filter.value.trim().toLowerCase());
+  const empty = element("p.muted", vms.length ? "No VM matches the filter." : "No VMs are known on this host.");
+  patch(list, matching.length ? matching.map((vm) => row(vm, vm.uuid === selected)) : [empty]);
+  patch(document.getElementById("count"), [new Text((filter.value ? `${figure(matching.length)} of ` : "") + counted(vms.length, "VM"))]);
+  const current = list.querySelector("[aria-current]");
+  if (moved && current && (current.offsetTop < list.scrollTop || current.offsetTop + current.offsetHeight > list.scrollTop + list.clientHeight)) {
+    list.scrollTop = current.offsetTop;
   }
+}
+
+/** A whole name or project means just that one, and not those that it is a part of. Anything else is looked for within them. */
+function filtered(vms, text) {
+  const names = (vm) => [vm.name, vm.display_name, vm.project].map((name) => name.toLowerCase());
+  const states = (vm) => [vm.state, vm.harm, ...vm.conditions.flatMap((one) => [one.kind, one.title.toLowerCase(), one.severity])];
+  const isName = (word) => word !== "" && vms.some((vm) => names(vm).includes(word));
+  return (isName(text) ? [text] : text.split(/\s+/)).reduce((left, word) => {
+    const whole = isName(word);
+    const named = (vm) => names(vm).some((name) => (whole ? name === word : name.includes(word)));
+    return left.filter((vm) => named(vm) || states(vm).some((state) => ` ${state}`.includes(` ${word}`)) || (UUID_START.test(word) && vm.uuid.startsWith(word)));
+  }, vms);
 }
 
 function row(vm, selected) {

@@ -1,9 +1,21 @@
 // The header, the daemon's own problems, and the four tiles.
-import { capitalised, counted, duration, element, figure, link, percent } from "./dom.js";
+import { capitalised, counted, duration, element, figure, link, patch, percent } from "./dom.js";
 
-export function showOverview(overview, hints) {
+/** As the daemon's own health check has it. */
+const STALLED_SECONDS = 30;
+const OBSTACLES = { drained: "is drained", libvirt: "has lost libvirt", memory: "is short of memory", trouble: "is in trouble" };
+
+/** `known` is what the daemon last said, if it ever did, and `trouble` says why it has not answered since. */
+export function showOverview(known, now, trouble) {
+  const old = Boolean(trouble) || known.overview.age_seconds > STALLED_SECONDS;
+  document.body.classList.toggle("old", old);
+  const since = known ? `, so this page is as it was ${duration(now - known.overview.time)} ago` : "";
+  const problems = trouble ? [`${trouble}${since}. It keeps trying.`] : known.overview.problems;
+  patch(document.getElementById("problems"), problems.map((sentence) => element("p.problem", sentence)));
+  if (!known) return;
+  const { overview, hints, episodes } = known;
   const troubled = overview.vms.filter((vm) => ["critical", "warning"].includes(vm.severity));
-  const marks = (troubled.length ? `(${troubled.length}) ` : "") + (overview.simulated ? "Simulated: " : "");
+  const marks = (old ? "Out of date: " : troubled.length ? `(${troubled.length}) ` : "") + (overview.simulated ? "Simulated: " : "");
   document.title = `${marks}${overview.hostname} · virtdrift`;
   document.getElementById("hostname").textContent = overview.hostname;
   document.getElementById("simulated").hidden = !overview.simulated;
@@ -12,25 +24,14 @@ export function showOverview(overview, hints) {
     `a sample every ${duration(overview.sample_interval_seconds)}`,
     `version ${overview.version}`,
   ].join(" · ");
-  showProblems(overview.problems);
-  document
-    .getElementById("tiles")
-    .replaceChildren(vmsTile(overview, troubled), hostTile(overview.host), arrivalsTile(hints), placementTile(hints));
-}
-
-/** A screen reader announces each change here, so the same words are left in place. */
-export function showProblems(sentences) {
-  const problems = document.getElementById("problems");
-  if (problems.textContent !== sentences.join("")) {
-    problems.replaceChildren(...sentences.map((sentence) => element("p.problem", sentence)));
-  }
+  patch(document.getElementById("tiles"), [vmsTile(overview, troubled, old), hostTile(overview.host, old), episodesTile(episodes), placementTile(hints)]);
 }
 
 function tile(title, headline, remark) {
   return [element("h3", title), element("strong", headline), element("p", remark)];
 }
 
-function vmsTile({ vms, libvirt_up }, troubled) {
+function vmsTile({ vms, list_is_current }, troubled, old) {
   const count = (...watches) => vms.filter((vm) => watches.includes(vm.watch)).length;
   const remark = [
     [count("scored"), "scored"],
@@ -42,35 +43,31 @@ function vmsTile({ vms, libvirt_up }, troubled) {
     .filter(([number], index) => number > 0 || index === 0)
     .map(([number, words]) => `${figure(number)} ${words}`.replaceAll(" ", "\u00a0"))
     .join(" · ");
-  if (troubled.length) {
+  if (troubled.length && !old) {
     const headline = `${figure(troubled.length)} of ${figure(vms.length)} ${troubled.length === 1 ? "needs" : "need"} a look`;
     return element(`div.card.tile.${troubled[0].severity}`, tile("VMs", headline, remark));
   }
-  if (!libvirt_up) return element("div.card.tile", tile("VMs", "Unknown", remark));
+  if (old || !list_is_current) return element("div.card.tile", tile("VMs", "Unknown", remark));
   return count("scored")
     ? element("div.card.tile.ok", tile("VMs", "None needs a look", remark))
     : element("div.card.tile", tile("VMs", "None is scored", remark));
 }
 
-function hostTile(host) {
+function hostTile(host, old) {
   const remark = `${counted(host.cpus, "CPU")}, ${percent(host.cpu_usage_ratio)} busy · memory ${percent(host.memory_used_ratio)} used`;
-  return link(`a.card.tile.${host.severity}`, "host", tile("Host", capitalised(host.conditions[0].title), remark));
+  return link(old ? "a.card.tile" : `a.card.tile.${host.severity}`, "host", tile("Host", old ? "Unknown" : capitalised(host.conditions[0].title), remark));
 }
 
-function arrivalsTile({ arrivals }) {
-  const known = arrivals.arrivals_per_second != null;
-  const remark = known
-    ? `${figure(arrivals.arrivals_per_second, "/s")} · burst index ${figure(arrivals.index)}`
-    : "No arrivals have been counted yet";
-  const title = arrivals.source === "fleet" ? "The fleet's arrivals" : "This host's packets";
-  const headline = arrivals.bursting ? "In a burst" : known ? "Calm" : "Unknown";
-  return element(`div.card.tile${arrivals.bursting ? ".notice" : ""}`, tile(title, headline, remark));
+function episodesTile(episodes) {
+  const harmful = episodes.filter((episode) => episode.harm).length;
+  const remark = episodes.length ? `${figure(harmful)} did harm · see the timeline` : "See earlier ones";
+  return link("a.card.tile", "episodes", tile("Episodes", `${episodes.length ? figure(episodes.length) : "None"} in the last day`, remark));
 }
 
-function placementTile({ k, k_burst, k_calm, fleet, host }) {
-  const weight = host.available ? `this host weighs ${percent(host.weight_ratio)}` : "this host is unavailable";
+function placementTile({ k, arrivals, fleet, host }) {
+  const starts = arrivals.bursting ? "VMs are starting in a burst" : "No burst of VM starts";
   const headline = `Best ${figure(k)} of ${counted(fleet.available, "host")}`;
-  const made = element("div.card.tile", tile("Place new VMs among", headline, `Calm ${k_calm}, burst ${k_burst} · ${weight}`));
+  const made = element("div.card.tile", tile("Place new VMs among", headline, `${starts} · this host ${OBSTACLES[host.obstacle] ?? "can take one"}`));
   made.title = `The fleet's size comes from ${fleet.source === "prometheus" ? "Prometheus" : "the settings"}.`;
   return made;
 }

@@ -1,17 +1,21 @@
 package io.virtdrift.cli.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.virtdrift.testing.Browser;
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.Cli;
 import io.virtdrift.testing.Requires;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.interactions.PointerInput;
 
 /** The built command in pipes, at a terminal and in a browser. */
 class ReplayIT {
@@ -93,6 +97,43 @@ class ReplayIT {
             assertThat(browser.find("#whole").isDisplayed()).isTrue();
             assertThat(browser.script("return performance.getEntriesByType('resource').length"))
                     .isEqualTo(0L);
+            assertThat(browser.complaints()).isEmpty();
+        }
+    }
+
+    @Test
+    void theReportFitsPaperAndAPhoneAndDrawsAMetricOfEverySecondRow() throws IOException {
+        List<String> rows = Files.readAllLines(Traces.withIncident(dir.resolve("vm.csv"), "disk_latency_seconds"));
+        Path page = dir.resolve("report.html");
+        Cli.run(
+                "replay",
+                Files.write(
+                        dir.resolve("vm.csv"),
+                        IntStream.range(0, rows.size())
+                                .mapToObj(row -> rows.get(row) + (row == 0 ? ",sparse" : row % 2 == 0 ? ",5" : ","))
+                                .toList()),
+                "--report",
+                page);
+
+        try (Browser browser = Browser.start()) {
+            browser.open(page.toUri().toString());
+            assertThat((Long) browser.script("""
+            const canvas = [...document.querySelectorAll("canvas")].at(-1);
+            return canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.filter((value, at, all) => at % 4 === 2 && value > all[at - 2] + 100).length;
+            """)).as("blue pixels").isGreaterThan(300);
+            assertThat(
+                            (Long)
+                                    browser.script(
+                                            "dispatchEvent(new Event('beforeprint')); return Math.max(...[...document.querySelectorAll('canvas')].map(one => one.clientWidth))"))
+                    .as("A4 has 718 pixels within its margins")
+                    .isBetween(500L, 640L);
+
+            browser.usePhone(390, 800);
+            browser.open(page.toUri().toString());
+            assertThat(browser.find("#episodes td:nth-child(4)").getSize().getWidth())
+                    .isGreaterThan(300);
+            browser.dragAcrossChart(PointerInput.Kind.TOUCH);
+            await().until(() -> browser.shows("#whole"));
             assertThat(browser.complaints()).isEmpty();
         }
     }

@@ -12,6 +12,8 @@ import io.virtdrift.reading.PressureReading;
 import io.virtdrift.reading.QemuReading;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.rule.Sensitivity;
+import io.virtdrift.rule.VmRule;
 import io.virtdrift.sample.CpuShare;
 import io.virtdrift.sample.Watch;
 import io.virtdrift.testing.Reports;
@@ -22,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -61,6 +64,18 @@ class ExpositionTest {
                 .containsExactly(
                         Map.of("domain", "db", "kind", "starved", "severity", "critical"),
                         Map.of("domain", "db", "kind", "anomalous", "severity", "notice"));
+    }
+
+    @Test
+    void aVmThatMustStayOrKeepApartSaysSo() {
+        Scrape scrape = Pages.scrape(Reports.of(
+                vm("free"),
+                vm("db").with(vm -> vm.rule =
+                        new VmRule(1, new TreeMap<>(), true, Sensitivity.NORMAL, false, false, "databases"))));
+
+        assertThat(scrape.find("virtdrift_hint_move_info"))
+                .map(Scrape.Series::labels)
+                .containsExactly(Map.of("domain", "db", "tie", "a rule", "apart", "databases"));
     }
 
     @Test

@@ -42,6 +42,10 @@ class RefusalsTest {
                 arguments("time;cpu\n0;0.5\n1;0,5\n", "use one mark throughout"),
                 arguments("time,cpu\n0,0,5\n", "line 2 has 3 cells where the header has 2"),
                 arguments("time,cpu,mem\n0,1,2\n1,1", "line 3 has 2 cells where the header has 3"),
+                arguments(
+                        "time,cpu,level\n0,1,3 furlongs\n1,1,9 furlongs\n",
+                        "line 2, column 3 (level): \"3 furlongs\" is not a number in a known unit"),
+                arguments("id,at,cpu\n42001,7,1\n42001,8,1\n42001,9,1\n", "has no column of times"),
                 arguments("time,host\n0,a\n1,b\n", "no column holds numbers"),
                 arguments("time,vm,cpu\n0,a,1\n0,b,1\n1,a,1\n1,b,1\n", "several series, told apart by column 2 (vm)"),
                 arguments("time,cpu\n" + rows(200, row -> row * 77 % 200 + ",1"), "sort its rows"),

@@ -95,6 +95,21 @@ final class FleetIT {
     }
 
     @Test
+    void aReloadDrainsTheHost() throws IOException {
+        Path settings = Files.writeString(dir.resolve("virtdrift.conf"), "");
+        try (DaemonProcess daemon = DaemonProcess.run(dir.resolve("state"), MOCK_HOST, "--config=" + settings)) {
+            daemon.awaitValue(available -> available == 1, "virtdrift_hint_host_available");
+
+            Files.writeString(settings, "host.drained = true");
+            Child.signal("HUP", daemon.child().pid());
+
+            daemon.awaitValue(one -> one == 1, "virtdrift_hint_host_obstacle_info", "reason", "drained");
+            assertThat(daemon.scrape().value("virtdrift_hint_host_available")).isZero();
+            assertThat(daemon.log()).doesNotContain("only at a restart");
+        }
+    }
+
+    @Test
     void oldFiguresThatPrometheusStillServesAreNotUsed() throws IOException {
         String samples = samples(200, "fleet:virtdrift_nodes:count 9", "fleet:virtdrift_available_nodes:count 7")
                 + host("stale:9177", 200, 0.1);

@@ -154,12 +154,18 @@ final class NeverDarkIT {
             awaitFresh(daemon, VMS);
             double samples = daemon.scrape().of("vm0", "virtdrift_model_samples_total");
 
+            lab.virsh("define", lab.file(lab.haltedXml("spare", "")));
+            daemon.awaitValue(one -> one == 1, "virtdrift_domain_state_info", "domain", "spare");
             lab.stopLibvirtd();
             await().atMost(RECOVERY).until(() -> daemon.scrape().value("libvirt_up") == 0);
+            assertThat(Http.get(daemon.url("/api/v1/vms/spare")).body())
+                    .as("it cannot have been started")
+                    .contains("shut_off");
             assertThat(daemon.scrape().find("libvirt_domain_vcpu_time_seconds_total"))
                     .as("the kernel still has them")
                     .hasSize(10);
             lab.startLibvirtd();
+            lab.virsh("undefine", "spare");
             awaitFresh(daemon, VMS);
 
             Child.signal("STOP", lab.libvirtdPid());

@@ -122,7 +122,7 @@ public final class LibvirtCollector implements AutoCloseable {
                 if (up ? !poller.ended() : poller.seenByKernel()) {
                     vms.add(poller.reading(stateKnown, events.of(domain)));
                 }
-            } else if (up) {
+            } else if (up || !domain.info().active()) {
                 vms.add(VmReading.withoutCounters(domain.definition(), domain.info(), events.of(domain)));
             }
         }
