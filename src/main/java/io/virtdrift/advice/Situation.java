@@ -11,14 +11,21 @@ import java.util.Arrays;
  * @param loadRatio the busy share of their CPUs, or NaN
  * @param slowedRatio the share of them whose weight is below {@link #SLOWED_BELOW_WEIGHT}, or NaN
  * @param startsPerMinute of VMs across the fleet, lately; or NaN
+ * @param unequalOdds whether the draw among the K favours those with CPU to spare, which makes a wide K cheap
  */
 public record Situation(
-        double index, int nodes, int available, double loadRatio, double slowedRatio, double startsPerMinute) {
+        double index,
+        int nodes,
+        int available,
+        double loadRatio,
+        double slowedRatio,
+        double startsPerMinute,
+        boolean unequalOdds) {
     /** conf/prometheus/fleet.rules.yml has the same figure. */
     public static final double SLOWED_BELOW_WEIGHT = 0.8;
 
     public static final int PAPER_INPUTS = 3;
-    public static final int INFORMED_INPUTS = 7;
+    public static final int INFORMED_INPUTS = 8;
 
     /** Inputs level off at the edges of what training covers, so that the network never has to extrapolate. */
     private static final double LARGEST_INDEX = 20_000;
@@ -30,6 +37,12 @@ public record Situation(
     private static final double USUAL_CALM_STARTS = 0.012;
 
     private static final double USUAL_BURST_STARTS = 0.25;
+
+    /** For a scheduler that draws with equal odds. */
+    public Situation(
+            double index, int nodes, int available, double loadRatio, double slowedRatio, double startsPerMinute) {
+        this(index, nodes, available, loadRatio, slowedRatio, startsPerMinute, false);
+    }
 
     /** Whether the fleet's load and slowed share are both known. */
     public boolean informed() {
@@ -43,7 +56,7 @@ public record Situation(
 
     /** For the K that is not in force, of which the present rate says nothing. */
     Situation withoutStarts() {
-        return new Situation(index, nodes, available, loadRatio, slowedRatio, Double.NaN);
+        return new Situation(index, nodes, available, loadRatio, slowedRatio, Double.NaN, unequalOdds);
     }
 
     /** The network's inputs: I, Nt and N from -1 to 1, and then the rest if the load is known, spread wider. */
@@ -61,7 +74,8 @@ public record Situation(
                     * logScaled(
                             (Double.isNaN(startsPerMinute) ? usualStarts : startsPerMinute / hosts) / LEAST_PER_HOST,
                             100),
-            2 * logScaled(knownIndex / hosts / LEAST_PER_HOST, 1000)
+            2 * logScaled(knownIndex / hosts / LEAST_PER_HOST, 1000),
+            unequalOdds ? 2 : -2
         };
         return informed() ? all : Arrays.copyOf(all, PAPER_INPUTS);
     }

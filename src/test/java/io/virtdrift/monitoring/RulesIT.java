@@ -52,7 +52,7 @@ final class RulesIT {
         String rules = Shipped.rules().stream().map(Shipped::text).collect(Collectors.joining());
         assertThat(Shipped.matches("(?<![\\w:])((?:virtdrift|libvirt)_\\w+)(?![\\w:])", rules))
                 .isNotEmpty()
-                .isSubsetOf(Shipped.matches("`(\\w+)`", Shipped.text(Path.of("docs/metrics.md"))));
+                .isSubsetOf(Shipped.matches("`(\\w+)[`{]", Shipped.text(Path.of("docs/metrics.md"))));
     }
 
     @ParameterizedTest

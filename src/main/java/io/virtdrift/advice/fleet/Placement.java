@@ -44,7 +44,8 @@ public record Placement(Situation situation, boolean bursting, Shortlist shortli
                 able.size(),
                 busyCpus / cpus,
                 slowed / able.size(),
-                VmStarts.perMinute(starts));
+                VmStarts.perMinute(starts),
+                ranking == Shortlist.Ranking.PEAKS);
         return Optional.of(new Placement(
                 situation,
                 starts.bursting(),

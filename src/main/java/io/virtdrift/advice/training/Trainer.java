@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * some of its minutes. The difference in shortfall is the slope that is propagated back through the network.
  */
 public final class Trainer {
-    public static final int DEFAULT_RUNS = 8000;
+    public static final int DEFAULT_RUNS = 12_000;
     private static final int RUNS_PER_BATCH = 20;
     private static final int PAPER_HIDDEN = 3;
     private static final int INFORMED_HIDDEN = 8;
@@ -63,7 +63,8 @@ public final class Trainer {
                     seen.available(),
                     seen.loadRatio(),
                     seen.slowedRatio(),
-                    seen.startsPerMinute());
+                    seen.startsPerMinute(),
+                    seen.unequalOdds());
             return (informed ? told : told.uninformed()).inputs(bursting);
         }
 
@@ -109,14 +110,14 @@ public final class Trainer {
         return network;
     }
 
-    /** K is also for schedulers that know only the present load, so a quarter of the runs rank by that. */
+    /** K is also for schedulers that know only the present load, so half of the runs rank by that, and all of the paper's. */
     private Exercise exercise(boolean informed) {
         return new Exercise(
                 curriculum.lesson(random),
                 informed,
                 random.nextBoolean(),
                 random.nextBoolean() ? 1 : StrictMath.pow(4, random.nextDouble()),
-                random.nextDouble() < 0.75 ? Shortlist.Ranking.PEAKS : Shortlist.Ranking.PRESENT);
+                informed && random.nextBoolean() ? Shortlist.Ranking.PEAKS : Shortlist.Ranking.PRESENT);
     }
 
     private static double[] gradient(BpNetwork network, Exercise exercise) {

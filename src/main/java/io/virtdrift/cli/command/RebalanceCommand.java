@@ -81,7 +81,7 @@ public final class RebalanceCommand implements Callable<Integer> {
             throw new UnavailableException(String.valueOf(failure.getMessage()), failure);
         }
         if (json) {
-            spec.commandLine().getOut().println(Json.GSON.toJson(advice));
+            spec.commandLine().getOut().println(Text.printable(Json.GSON.toJson(advice)));
         } else {
             advice.print(spec.commandLine().getOut());
         }

@@ -5,6 +5,7 @@ import io.virtdrift.advice.fleet.FleetWeek;
 import io.virtdrift.client.PrometheusClient;
 import io.virtdrift.client.QueryException;
 import io.virtdrift.rule.VmRule;
+import io.virtdrift.support.BadInputException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -23,6 +24,9 @@ public record SurveyedFleet(List<Agent> agents, Map<String, RunningVm> vms, Flee
     /** A week of their VMs is some 10 MB. */
     private static final int HOSTS_PER_QUERY = 10;
 
+    /** Their weeks take 270 MB. */
+    private static final int MOST_VMS = 100_000;
+
     /** No two of the agents have the same name. {@code progress} hears the share that is done. */
     public static SurveyedFleet read(
             PrometheusClient client, List<Agent> agents, List<VmRule> rules, Instant now, DoubleConsumer progress)
@@ -36,6 +40,10 @@ public record SurveyedFleet(List<Agent> agents, Map<String, RunningVm> vms, Flee
                         vm,
                         (first, second) -> (first.busyCpus() > second.busyCpus() ? first : second)
                                 .tiedBy("a migration that is under way"));
+            }
+            if (vms.size() > MOST_VMS) {
+                throw new BadInputException(
+                        "the fleet has more than the limit of 100,000 VMs; choose a part of it with --where");
             }
         }
         WeekReader reader = new WeekReader(client, vms, now);

@@ -2,12 +2,12 @@ package io.virtdrift.serve.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.prometheus.client.Collector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
 class MetricsManualTest {
@@ -16,12 +16,12 @@ class MetricsManualTest {
         List<String> rows = new ArrayList<>();
         for (Table<?> table : AllTables.tables(true)) {
             for (Family<?> family : table.families()) {
-                rows.add("| `%s` | %s | %s | %s |"
-                        .formatted(
-                                family.name(),
-                                family.type().name().toLowerCase(Locale.ROOT),
-                                String.join(", ", table.labelNames()),
-                                family.help()));
+                String labels = table.labelNames().isEmpty() ? "" : "{" + String.join(",", table.labelNames()) + "}";
+                rows.add("| `" + family.name() + labels + "` | " + family.help() + " |");
+                assertThat(family.type() == Collector.Type.COUNTER)
+                        .as("the type of %s", family.name())
+                        .isEqualTo(family.name().endsWith("_total")
+                                && !family.name().contains("hugetlb"));
             }
         }
         Files.write(Path.of("target/metric-rows.md"), rows);

@@ -20,7 +20,7 @@ public enum PlacementPolicy {
     THREE_QUARTERS("always the least busy three quarters"),
     BEST_FIXED("the least busy fixed share that did best, in hindsight"),
     BEST_FIXED_PEAKS("the same, but ranked and drawn as pick does"),
-    BP_PAPER("as pick does, with K from the paper's 3-3-2 network"),
+    BP_PAPER("the least busy K, by the paper's 3-3-2 network"),
     BP_TOP_K("as pick does");
 
     private static final List<Double> FIXED_SHARES = List.of(1 / 8.0, 1 / 4.0, 3 / 8.0, 1 / 2.0, 5 / 8.0, 3 / 4.0, 1.0);
@@ -77,10 +77,9 @@ public enum PlacementPolicy {
             case BP_PAPER -> Stream.of((situation, bursting) -> network.candidates(situation.uninformed(), bursting));
             case BP_TOP_K -> Stream.of(network::candidates);
         };
-        Shortlist.Ranking ranking =
-                List.of(BEST_FIXED_PEAKS, BP_PAPER, BP_TOP_K).contains(this)
-                        ? Shortlist.Ranking.PEAKS
-                        : Shortlist.Ranking.PRESENT;
+        Shortlist.Ranking ranking = List.of(BEST_FIXED_PEAKS, BP_TOP_K).contains(this)
+                ? Shortlist.Ranking.PEAKS
+                : Shortlist.Ranking.PRESENT;
         return variants.map(candidates -> new PlacementRun(schedule, candidates, ranking).shortfall(1))
                 .toList();
     }
