@@ -10,7 +10,7 @@ import net.jqwik.api.constraints.DoubleRange;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shipped weights. */
 final class AllocationNetworkTest {
@@ -29,16 +29,20 @@ final class AllocationNetworkTest {
         assertThat(List.of(
                         SHIPPED.candidates(situation, bursting), SHIPPED.candidates(situation.uninformed(), bursting)))
                 .allSatisfy(k -> assertThat(k).isBetween(Math.max(1, available / 20), available));
+        assertThat(SHIPPED.candidates(situation.withoutStarts(), true))
+                .isGreaterThanOrEqualTo(SHIPPED.candidates(situation.withoutStarts(), false));
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {20, 200, 1000})
-    void kIsSmallWhenCalmAndWidensInABurst(int hosts) {
-        int calm = SHIPPED.candidates(new Situation(1, hosts, hosts, 0.55, 0, 0.012 * hosts), false);
-        int burst = SHIPPED.candidates(new Situation(hosts / 2.0, hosts, hosts, 0.55, 0, 0.4 * hosts), true);
+    @CsvSource({"20, true, 2", "200, true, 2", "1000, true, 2", "20, false, 1.5", "200, false, 1.5", "1000, false, 1.5"
+    })
+    void kIsSmallWhenCalmAndWidensInABurst(int hosts, boolean unequalOdds, double leastWidening) {
+        int calm = SHIPPED.candidates(new Situation(1, hosts, hosts, 0.55, 0, 0.012 * hosts, unequalOdds), false);
+        int burst =
+                SHIPPED.candidates(new Situation(hosts / 2.0, hosts, hosts, 0.55, 0, 0.4 * hosts, unequalOdds), true);
 
         assertThat(calm).isLessThanOrEqualTo(hosts * 35 / 100);
-        assertThat(burst).isGreaterThanOrEqualTo(2 * calm);
+        assertThat((double) burst).isGreaterThanOrEqualTo(leastWidening * calm);
     }
 
     @Test
