@@ -3,6 +3,7 @@ package io.virtdrift.daemon;
 import io.virtdrift.rule.VmRule;
 import io.virtdrift.settings.Settings;
 import io.virtdrift.support.BadInputException;
+import io.virtdrift.support.Text;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
@@ -62,7 +63,7 @@ final class Reloader {
         try {
             latest = source.get();
             failed = false;
-            LOG.info("Read the settings again; they have {} rules for VMs", rules().size());
+            LOG.info("Read the settings again; they have {} for VMs", Text.counted(rules().size(), "rule"));
             if (!latest.withReloadable(atStart).equals(atStart)) {
                 LOG.warn("Settings other than vms and host.drained have changed, and take effect only at a restart");
             }

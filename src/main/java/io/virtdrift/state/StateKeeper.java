@@ -10,6 +10,7 @@ import io.virtdrift.report.Marks;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
 import io.virtdrift.support.BadInputException;
+import io.virtdrift.support.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -232,8 +233,8 @@ public final class StateKeeper implements Memory {
         }
         if (lost > 0) {
             LOG.error(
-                    "Stopping with {} files unsaved in {} ({}); their earlier versions stand",
-                    lost,
+                    "Stopping with {} unsaved in {} ({}); their earlier versions stand",
+                    Text.counted(lost, "file"),
                     folder.dir(),
                     writes.cause());
         }

@@ -2,11 +2,11 @@ package io.virtdrift.support;
 
 import java.util.Locale;
 
-/** Makes text that others chose, such as a VM's name, safe for a log line or a terminal. */
+/** Text for a log line or a terminal. */
 public final class Text {
     private Text() {}
 
-    /** Escapes what could end a line, move the cursor or reverse the direction of writing. */
+    /** For text that others chose, such as a VM's name. Escapes what could end a line, move the cursor or reverse the writing. */
     public static String printable(String text) {
         if (text.codePoints().noneMatch(Text::isControl)) {
             return text;
@@ -30,5 +30,10 @@ public final class Text {
                 || type == Character.FORMAT
                 || type == Character.LINE_SEPARATOR
                 || type == Character.PARAGRAPH_SEPARATOR;
+    }
+
+    /** Such as "1 host" or "3 hosts". */
+    public static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
     }
 }

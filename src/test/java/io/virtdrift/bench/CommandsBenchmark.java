@@ -37,6 +37,7 @@ public final class CommandsBenchmark {
                         "`doctor`, " + vms + " VMs",
                         () -> Child.run("bin/virtdrift", "doctor", "--state.dir=" + lab.dir()));
                 timeDaemon(lab.dir().resolve("state"), vms);
+                timeOrders(lab.dir().resolve("state"), vms);
             }
         }
     }
@@ -58,6 +59,20 @@ public final class CommandsBenchmark {
         }
         print("`run` until `/metrics` answers, " + vms + " VMs", answers);
         print("`run` until every VM is read in full, " + vms + " VMs", complete);
+    }
+
+    private static void timeOrders(Path state, int vms) throws Exception {
+        try (DaemonProcess daemon = DaemonProcess.run(state)) {
+            daemon.awaitValue(count -> count == vms, "libvirt_domains");
+            time(
+                    "`explain`, from the journal, " + vms + " VMs",
+                    () -> Child.run("bin/virtdrift", "explain", "guest0", "--url=" + daemon.url("")));
+            for (String order : List.of("accept", "forget")) {
+                time(
+                        "`" + order + "`, " + vms + " VMs",
+                        () -> Child.run("bin/virtdrift", order, "guest0", DaemonProcess.controlFlag(daemon.port())));
+            }
+        }
     }
 
     private static void time(String title, Callable<String> command) throws Exception {

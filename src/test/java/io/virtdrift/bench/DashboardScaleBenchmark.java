@@ -18,18 +18,19 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Times the dashboards' queries, the rules and {@code status --fleet} on 200 hosts of 50 VMs. The argument is the minutes to scrape first. */
+/** Times the dashboards' queries, the rules and {@code status --fleet} on hosts of 50 VMs. The arguments are the minutes to scrape first, and the hosts. */
 public final class DashboardScaleBenchmark {
-    private static final int HOSTS = 200;
+
     private static final Duration INTERVAL = Duration.ofSeconds(60);
 
     private DashboardScaleBenchmark() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Duration range = Duration.ofMinutes(arguments.length > 0 ? Long.parseLong(arguments[0]) : 30);
+        int hosts = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 200;
         Path dir = Files.createTempDirectory("virtdrift-dashboards");
         try (DaemonProcess demo = DaemonProcess.start("demo", Http.freePort(), dir, "--vms=50");
-                PrometheusServer prometheus = DemoFleet.scrape(dir, demo, HOSTS, INTERVAL, Map.of())) {
+                PrometheusServer prometheus = DemoFleet.scrape(dir, demo, hosts, INTERVAL, Map.of())) {
             System.err.println("Scraping for " + range.toMinutes() + " minutes at " + prometheus.url());
             Thread.sleep(range.toMillis());
             System.out.printf(

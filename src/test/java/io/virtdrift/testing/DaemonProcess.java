@@ -61,7 +61,7 @@ public record DaemonProcess(Child child, int port) implements AutoCloseable {
         return Cli.run(command, vm, "--config=conf/virtdrift.conf", controlFlag(port));
     }
 
-    private static String controlFlag(int port) {
+    public static String controlFlag(int port) {
         return "--control.socket=" + System.getProperty("java.io.tmpdir") + "/virtdrift-test-" + port + ".sock";
     }
 

@@ -44,7 +44,7 @@ public final class LibvirtChecks {
                     Finding.ok(
                             "socket",
                             settings.uri() + " opens read-only for " + System.getProperty("user.name") + ", with "
-                                    + running.size() + " VMs running"),
+                                    + Text.counted(running.size(), "VM") + " running"),
                     memoryPolling(running)));
         } catch (TimeoutException | InterruptedException silent) {
             findings.addAll(List.of(

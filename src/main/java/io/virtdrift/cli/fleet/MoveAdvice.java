@@ -42,7 +42,8 @@ public record MoveAdvice(String summary, List<Step> moves, List<Staying> staying
                     .limit(MOST_NAMED_HOSTS)
                     .forEach(host -> notes.add(words.stillStrained(host.getKey(), host.getValue())));
             if (plan.strained().size() > MOST_NAMED_HOSTS) {
-                notes.add("So are " + (plan.strained().size() - MOST_NAMED_HOSTS) + " more hosts.");
+                notes.add("The same holds for " + Text.counted(plan.strained().size() - MOST_NAMED_HOSTS, "more host")
+                        + ".");
             }
         }
         notes.addAll(caveats(plan.moves(), fleet, commands));
@@ -51,8 +52,8 @@ public record MoveAdvice(String summary, List<Step> moves, List<Staying> staying
                 (count == 0
                                 ? "Nothing is worth moving"
                                 : count + (count == 1 ? " move is" : " moves are") + " worth making")
-                        + " among " + fleet.vms().size() + " VMs on "
-                        + fleet.agents().size() + " hosts.",
+                        + " among " + Text.counted(fleet.vms().size(), "VM") + " on "
+                        + Text.counted(fleet.agents().size(), "host") + ".",
                 plan.moves().stream()
                         .map(move -> step(
                                 move,

@@ -2,6 +2,7 @@ package io.virtdrift.cli.replay;
 
 import io.virtdrift.backtest.ReplaySummary;
 import io.virtdrift.sample.Unit;
+import io.virtdrift.support.Text;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -53,9 +54,7 @@ final class ReplayText {
                 + figure(
                         scored ? Unit.RATIO.format((double) counts.anomalous() / counts.scored()) : "–",
                         "of scored samples were anomalous")
-                + figure(
-                        count(counts.samples()),
-                        "samples of " + counts.metrics() + (counts.metrics() == 1 ? " metric" : " metrics"));
+                + figure(count(counts.samples()), "samples of " + Text.counted(counts.metrics(), "metric"));
     }
 
     private static String figure(String value, String words) {

@@ -29,7 +29,7 @@ public final class StatusText {
         List<VmBrief> vms = overview.vms();
         long troubled = vms.stream().filter(vm -> vm.severity().needsALook()).count();
         printSimulated(overview.simulated(), out);
-        out.println(Text.printable(overview.hostname() + ": " + vms.size() + (vms.size() == 1 ? " VM, " : " VMs, ")
+        out.println(Text.printable(overview.hostname() + ": " + Text.counted(vms.size(), "VM") + ", "
                 + troubled + " in need of a look. The host: "
                 + sentence(overview.host().conditions().get(0)) + "."));
         overview.problems().forEach(problem -> out.println("PROBLEM: " + Text.printable(problem)));

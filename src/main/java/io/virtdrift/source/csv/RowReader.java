@@ -1,6 +1,7 @@
 package io.virtdrift.source.csv;
 
 import io.virtdrift.support.BadInputException;
+import io.virtdrift.support.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -76,8 +77,8 @@ final class RowReader {
                 || (row.width() > width
                         && !String.join("", row.cells().subList(width, row.width()))
                                 .isEmpty())) {
-            throw new BadInputException(input.name() + " line " + row.line() + " has " + row.width()
-                    + (row.width() == 1 ? " cell" : " cells") + " where the header has " + width
+            throw new BadInputException(input.name() + " line " + row.line() + " has "
+                    + Text.counted(row.width(), "cell") + " where the header has " + width
                     + (row.width() < width
                             ? "; complete the row or remove it"
                             : "; remove the extra ones, or put quotes around a number that holds the separator"));

@@ -1,6 +1,7 @@
 package io.virtdrift.source.live.libvirt;
 
 import io.virtdrift.reading.Moment;
+import io.virtdrift.support.Text;
 import io.virtdrift.support.Threads;
 import java.util.List;
 import java.util.UUID;
@@ -143,9 +144,9 @@ final class Inventory implements AutoCloseable {
         firstAttemptEnded = true;
         remedyGiven = null;
         LOG.info(
-                "Connected to {}, read-only; it has {} domains",
+                "Connected to {}, read-only; it has {}",
                 uri,
-                listing.domains().size());
+                Text.counted(listing.domains().size(), "domain"));
     }
 
     private synchronized void noteDown(CallFailure failure) {
