@@ -31,11 +31,11 @@ final class FallRecords {
     /** Within {@code reach} hours of that one. */
     float deepest(int metric, int hour, int reach) {
         float fall = Levels.MISSING;
-        for (int week = 0; week < weeks; week++) {
-            for (int near = hour - reach; near <= hour + reach; near++) {
-                fall = Math.max(fall, deepest[week * HOURS + Math.floorMod(near, HOURS)][metric]);
-            }
-        }
+        for (int near = hour - reach; near <= hour + reach; near++) {
+for (int place = Math.floorMod(near, HOURS); place < deepest.length; place += HOURS) {
+fall = deepest[place][metric] > fall ? deepest[place][metric] : fall;
+}
+}
         return fall;
     }
 

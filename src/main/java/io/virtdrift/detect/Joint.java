@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
  * may be symptoms. Loads are left out: they always move together, and a job would alarm whenever it ran late.
  */
 final class Joint {
+private static final double LARGEST_PRODUCT = 1e200;
+
 
     private final Tuning tuning;
     private final Tuning.JointRules rules;
@@ -50,8 +52,9 @@ final class Joint {
         float[] after = hourly[(earlier + 1) % FallRecords.HOURS];
         double onward = hours - Math.floor(hours);
         double share = clock.share(rules.brief());
-        double widest = 0;
-        present = 0;
+        double widest = 1;
+double product = 1;
+present = 0;
         for (int metric : members) {
             float level = levels.series()[metric];
             departures[metric] = 0;
@@ -62,20 +65,23 @@ final class Joint {
                         - (Double.isNaN(expected) || clock.day() == 0 ? levels.usual(metric) : expected);
                 double weight = weigh(metric, departures[metric], level - latest[metric]);
                 latest[metric] += share * (level - latest[metric]);
-                present += weight;
+                // One logarithm serves for many metrics, for as long as their product fits.
+present += product > LARGEST_PRODUCT ? Math.log(product) : 0;
+product = product > LARGEST_PRODUCT ? weight : product * weight;
                 farthest = weight > widest ? metric : farthest;
-                widest = Math.max(widest, weight);
+                widest = weight > widest ? weight : widest;
             }
         }
-        brief += share * (present - brief);
+        present += Math.log(product);
+brief += share * (present - brief);
         lasting += clock.share(rules.lasting()) * (Math.min(present, limit) - lasting);
     }
 
-    /** It grows only with the logarithm, so that many small departures outweigh one that is large. */
+    /** From 1 up. Only its logarithm counts, so that many small departures outweigh one that is large. */
     private double weigh(int metric, double fromHour, double sudden) {
         boolean symptom = levels.scale(metric).role() == Scale.Role.SYMPTOM;
         if (symptom && fromHour <= 0) {
-            return 0;
+return 1;
         }
         // A metric on its way back is no news.
         double away = sudden * fromHour > 0 ? sudden : 0;
@@ -85,7 +91,7 @@ final class Joint {
         double squared = fromHour * fromHour + rules.suddenWeight() * away * away;
         // A symptom that is far out has its own alarm, which asks that it stay.
         double most = symptom ? tuning.stays().get(0).margin() : Double.POSITIVE_INFINITY;
-        return Math.log(1 + Math.min(squared, most * most) / yardstickSquared);
+        return 1 + (squared < most * most ? squared : most * most) / yardstickSquared;
     }
 
     /** The evidence, in limits. Above 1 is an alarm. */
