@@ -32,10 +32,10 @@ final class FallRecords {
     float deepest(int metric, int hour, int reach) {
         float fall = Levels.MISSING;
         for (int near = hour - reach; near <= hour + reach; near++) {
-for (int place = Math.floorMod(near, HOURS); place < deepest.length; place += HOURS) {
-fall = deepest[place][metric] > fall ? deepest[place][metric] : fall;
-}
-}
+            for (int place = Math.floorMod(near, HOURS); place < deepest.length; place += HOURS) {
+                fall = deepest[place][metric] > fall ? deepest[place][metric] : fall;
+            }
+        }
         return fall;
     }
 

@@ -69,7 +69,7 @@ final class GrowingMap {
         visits[neuron]++;
         lastDays[neuron] = day;
         for (int other = 0; other < neurons && !isNew && !inAlarm; other++) {
-            if (visits[other] > 0 && gridDistance(other, neuron) <= 1 && distances[other] <= rules.growAt()) {
+            if (visits[other] > 0 && distances[other] <= rules.growAt() && gridDistance(other, neuron) <= 1) {
                 pull(other, state, rules.learningRate() * (other == neuron ? 1 : rules.neighbourShare()));
             }
         }

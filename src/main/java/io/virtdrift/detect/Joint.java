@@ -10,8 +10,7 @@ import java.util.stream.IntStream;
  * may be symptoms. Loads are left out: they always move together, and a job would alarm whenever it ran late.
  */
 final class Joint {
-private static final double LARGEST_PRODUCT = 1e200;
-
+    private static final double LARGEST_PRODUCT = 1e200;
 
     private final Tuning tuning;
     private final Tuning.JointRules rules;
@@ -53,8 +52,8 @@ private static final double LARGEST_PRODUCT = 1e200;
         double onward = hours - Math.floor(hours);
         double share = clock.share(rules.brief());
         double widest = 1;
-double product = 1;
-present = 0;
+        double product = 1;
+        present = 0;
         for (int metric : members) {
             float level = levels.series()[metric];
             departures[metric] = 0;
@@ -66,14 +65,14 @@ present = 0;
                 double weight = weigh(metric, departures[metric], level - latest[metric]);
                 latest[metric] += share * (level - latest[metric]);
                 // One logarithm serves for many metrics, for as long as their product fits.
-present += product > LARGEST_PRODUCT ? Math.log(product) : 0;
-product = product > LARGEST_PRODUCT ? weight : product * weight;
+                present += product > LARGEST_PRODUCT ? Math.log(product) : 0;
+                product = product > LARGEST_PRODUCT ? weight : product * weight;
                 farthest = weight > widest ? metric : farthest;
                 widest = weight > widest ? weight : widest;
             }
         }
         present += Math.log(product);
-brief += share * (present - brief);
+        brief += share * (present - brief);
         lasting += clock.share(rules.lasting()) * (Math.min(present, limit) - lasting);
     }
 
@@ -81,7 +80,7 @@ brief += share * (present - brief);
     private double weigh(int metric, double fromHour, double sudden) {
         boolean symptom = levels.scale(metric).role() == Scale.Role.SYMPTOM;
         if (symptom && fromHour <= 0) {
-return 1;
+            return 1;
         }
         // A metric on its way back is no news.
         double away = sudden * fromHour > 0 ? sudden : 0;

@@ -12,16 +12,16 @@ final class RiseRecords {
     private final float[][] alarmed;
     private final float[] sorted;
 
-/** Each series' median over the days other than {@link #middlesDay}, which takes a sort to find; NaN until it is asked for. */
-private final float[] middles;
+    /** Each series' median over the days other than {@link #middlesDay}, which takes a sort to find; NaN until it is asked for. */
+    private final float[] middles;
 
-private long middlesDay;
+    private long middlesDay;
 
     RiseRecords(int days, int series) {
         quiet = new float[days][series];
         alarmed = new float[days][series];
         sorted = new float[days];
-middles = new float[series];
+        middles = new float[series];
         for (int day = 0; day < days; day++) {
             forget(day);
         }
@@ -31,23 +31,23 @@ middles = new float[series];
     void forget(long day) {
         Arrays.fill(quiet[place(day)], Levels.MISSING);
         Arrays.fill(alarmed[place(day)], Levels.MISSING);
-Arrays.fill(middles, Float.NaN);
+        Arrays.fill(middles, Float.NaN);
     }
 
     void learn(long day, int series, float peak, boolean inAlarm) {
         float[] peaks = (inAlarm ? alarmed : quiet)[place(day)];
         peaks[series] = Math.max(peaks[series], peak);
-if (day != middlesDay) {
-middles[series] = Float.NaN;
-}
+        if (day != middlesDay) {
+            middles[series] = Float.NaN;
+        }
     }
 
     /** As if it had been so on every day. */
     void learnForGood(int series, float peak) {
         for (float[] day : quiet) {
             day[series] = Math.max(day[series], peak);
-}
-middles[series] = Float.NaN;
+        }
+        middles[series] = Float.NaN;
     }
 
     /** The highest of any quiet time, or of a job. A job may run a little larger than the least of the runs that make it one. */
@@ -71,28 +71,28 @@ middles[series] = Float.NaN;
         return Math.max(highest, Math.min(sorted[runs - 1], (float) (job + limits.jobSlack())));
     }
 
-/** That of the middle one of the finished days, which neither a bad night nor a slow creep can move. */
-float typical(int series, long today) {
-if (today != middlesDay) {
-middlesDay = today;
-Arrays.fill(middles, Float.NaN);
-}
-if (Float.isNaN(middles[series])) {
-middles[series] = middleWithout(place(today), series);
-}
-return middles[series] == Levels.MISSING ? quiet[place(today)][series] : middles[series];
-}
+    /** That of the middle one of the finished days, which neither a bad night nor a slow creep can move. */
+    float typical(int series, long today) {
+        if (today != middlesDay) {
+            middlesDay = today;
+            Arrays.fill(middles, Float.NaN);
+        }
+        if (Float.isNaN(middles[series])) {
+            middles[series] = middleWithout(place(today), series);
+        }
+        return middles[series] == Levels.MISSING ? quiet[place(today)][series] : middles[series];
+    }
 
-private float middleWithout(int current, int series) {
-int days = 0;
-for (int day = 0; day < quiet.length; day++) {
-if (day != current && quiet[day][series] != Levels.MISSING) {
-sorted[days++] = quiet[day][series];
-}
-}
-Arrays.sort(sorted, 0, days);
-return days == 0 ? Levels.MISSING : sorted[(days - 1) / 2];
-}
+    private float middleWithout(int current, int series) {
+        int days = 0;
+        for (int day = 0; day < quiet.length; day++) {
+            if (day != current && quiet[day][series] != Levels.MISSING) {
+                sorted[days++] = quiet[day][series];
+            }
+        }
+        Arrays.sort(sorted, 0, days);
+        return days == 0 ? Levels.MISSING : sorted[(days - 1) / 2];
+    }
 
     /** The same, or the least on this weekday in all the weeks that are kept. */
     float habitual(int series, long today) {
@@ -106,7 +106,7 @@ return days == 0 ? Levels.MISSING : sorted[(days - 1) / 2];
     void keep(Archive archive, String name) {
         archive.interleaved(name + ".quiet", quiet);
         archive.interleaved(name + ".alarmed", alarmed);
-Arrays.fill(middles, Float.NaN);
+        Arrays.fill(middles, Float.NaN);
     }
 
     private int place(long day) {
