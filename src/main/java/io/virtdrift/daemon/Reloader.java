@@ -1,5 +1,6 @@
 package io.virtdrift.daemon;
 
+import com.sun.jna.Function;
 import io.virtdrift.rule.VmRule;
 import io.virtdrift.settings.Settings;
 import io.virtdrift.support.BadInputException;
@@ -8,6 +9,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -16,6 +18,8 @@ import org.slf4j.LoggerFactory;
 /** Reads the rules for VMs and {@code host.drained} again at each SIGHUP. Settings that are refused change nothing. */
 final class Reloader {
     private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
+    private static final int SIGHUP = 1;
+    private static final long SIG_DFL = 0;
 
     private final Settings atStart;
     private final Supplier<Settings> source;
@@ -34,12 +38,15 @@ final class Reloader {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
             MethodHandle reload = MethodHandles.lookup().bind(this, "reload", MethodType.methodType(void.class));
-            signal.getMethod("handle", signal, handler)
-                    .invoke(
-                            null,
-                            signal.getConstructor(String.class).newInstance("HUP"),
-                            MethodHandleProxies.asInterfaceInstance(
-                                    handler, MethodHandles.dropArguments(reload, 0, signal)));
+            Method handle = signal.getMethod("handle", signal, handler);
+            Object hangUp = signal.getConstructor(String.class).newInstance("HUP");
+            Object reloading =
+                    MethodHandleProxies.asInterfaceInstance(handler, MethodHandles.dropArguments(reload, 0, signal));
+            if (handler.getField("SIG_IGN").get(null).equals(handle.invoke(null, hangUp, reloading))) {
+                // The JVM silently leaves a signal ignored that it inherited so, as under nohup.
+                Function.getFunction("c", "signal").invokePointer(new Object[] {SIGHUP, SIG_DFL});
+                handle.invoke(null, hangUp, reloading);
+            }
         } catch (ReflectiveOperationException absent) {
             LOG.warn(
                     "This Java cannot catch SIGHUP ({}), so restart the daemon in place of a reload",

@@ -16,6 +16,11 @@ public record DaemonProcess(Child child, int port) implements AutoCloseable {
         return start("run", Http.freePort(), stateDir, flags);
     }
 
+    /** It inherits SIGHUP as ignored. */
+    public static DaemonProcess runUnderNohup(Path stateDir, String... flags) {
+        return start(List.of("nohup"), "run", Http.freePort(), stateDir, flags);
+    }
+
     /** Returns once {@code /metrics} answers. */
     public static DaemonProcess start(String command, int port, Path stateDir, String... flags) {
         return start(List.of(), command, port, stateDir, flags);

@@ -95,9 +95,10 @@ final class FleetIT {
     }
 
     @Test
-    void aReloadDrainsTheHost() throws IOException {
+    void aReloadDrainsTheHostEvenUnderNohup() throws IOException {
         Path settings = Files.writeString(dir.resolve("virtdrift.conf"), "");
-        try (DaemonProcess daemon = DaemonProcess.run(dir.resolve("state"), MOCK_HOST, "--config=" + settings)) {
+        try (DaemonProcess daemon =
+                DaemonProcess.runUnderNohup(dir.resolve("state"), MOCK_HOST, "--config=" + settings)) {
             daemon.awaitValue(available -> available == 1, "virtdrift_hint_host_available");
 
             Files.writeString(settings, "host.drained = true");
