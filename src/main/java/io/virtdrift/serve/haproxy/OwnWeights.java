@@ -4,6 +4,7 @@ import io.virtdrift.reading.Moment;
 import io.virtdrift.reading.VmDefinition;
 import io.virtdrift.report.Report;
 import io.virtdrift.report.VmReport;
+import io.virtdrift.serve.api.Health;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The weights of this host's VMs. */
 public final class OwnWeights implements Weights {
-    /** A report is published each second, so one this old means that the sampling loop has stopped. */
-    private static final double STALE_REPORT_SECONDS = 30;
-
     private final Supplier<Report> reports;
     private final Supplier<Moment> clock;
     private final Map<String, List<Double>> byName = new HashMap<>();
@@ -29,7 +27,7 @@ public final class OwnWeights implements Weights {
     @Override
     public @Nullable List<Double> of(String name) {
         Report report = reports.get();
-        if (clock.get().secondsSince(report.at()) > STALE_REPORT_SECONDS || !report.libvirtUp()) {
+        if (Health.stalled(report, clock.get()) || !report.libvirtUp()) {
             return null;
         }
         if (!report.at().equals(indexedAt)) {
