@@ -42,6 +42,10 @@ final class DateSpellings {
 
     private static List<Spelling> all() {
         List<Spelling> all = new ArrayList<>();
+        // Each optional part slows a formatter, so what programs write is tried first without any.
+        for (String exact : List.of("uuuu-MM-dd'T'HH:mm:ssXXX", "uuuu-MM-dd HH:mm:ss", "uuuu-MM-dd HH:mm:ssXXX")) {
+            all.add(strict(start(exact), null));
+        }
         for (String clock : List.of("H:mm[:ss]", "h:mm[:ss]")) {
             for (String date : List.of("uuuu-M-d", "uuuu/M/d", "uuuu.M.d")) {
                 all.add(spelling(start(date), clock, null));
@@ -75,7 +79,10 @@ final class DateSpellings {
         if (clock.startsWith("h")) {
             date.appendPattern("[ ][\u202f]a");
         }
-        date.appendPattern("[ ]['UTC']['GMT'][XXX][XX][X]");
-        return new Spelling(date.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT), order);
+        return strict(date.appendPattern("[ ]['UTC']['GMT'][XXX][XX][X]"), order);
+    }
+
+    private static Spelling strict(DateTimeFormatterBuilder whole, @Nullable DateOrder order) {
+        return new Spelling(whole.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT), order);
     }
 }
