@@ -18,6 +18,10 @@ public enum Key {
             "libvirt.kernel-readings",
             "BOOLEAN",
             "Read CPU and packets from the kernel where it is in reach; else ask libvirt."),
+    LIBVIRT_RISK_DISK_STALLS(
+            "libvirt.risk-disk-stalls",
+            "BOOLEAN",
+            "On libvirt 11.9 and later, read shared disks too, which can freeze a VM whose storage stalls."),
     WEB_LISTEN_ADDRESS("web.listen-address", "HOST:PORT", "Where to serve metrics, the API and the status page."),
     WEB_TELEMETRY_PATH("web.telemetry-path", "PATH", "The path of the metrics."),
     WEB_CONFIG_FILE("web.config.file", "FILE", "A Prometheus exporter-toolkit file for TLS and basic auth."),

@@ -46,7 +46,8 @@ public record Settings(
     private static final int MOST_NODES = 100_000;
     private static final Path SERVICE_RUNTIME_DIR = Path.of("/run/virtdrift");
 
-    public record Libvirt(String uri, Duration timeout, boolean metrics, boolean kernelReadings) {}
+    public record Libvirt(
+            String uri, Duration timeout, boolean metrics, boolean kernelReadings, boolean riskDiskStalls) {}
 
     public record Web(
             InetSocketAddress address,
@@ -70,7 +71,8 @@ public record Settings(
                                 get.apply(Key.LIBVIRT_DRIVER)),
                         get.apply(Key.LIBVIRT_TIMEOUT).duration("100ms", "5m"),
                         get.apply(Key.LIBVIRT_METRICS).bool(),
-                        get.apply(Key.LIBVIRT_KERNEL_READINGS).bool()),
+                        get.apply(Key.LIBVIRT_KERNEL_READINGS).bool(),
+                        get.apply(Key.LIBVIRT_RISK_DISK_STALLS).bool()),
                 new Web(
                         get.apply(Key.WEB_LISTEN_ADDRESS).address(),
                         telemetryPath(get.apply(Key.WEB_TELEMETRY_PATH)),

@@ -182,6 +182,13 @@ public final class Lab implements AutoCloseable {
                 .strip();
     }
 
+    /** Whether this libvirt touches a disk's storage even to count its requests, as 11.9 and later do. */
+    public boolean countersTouchStorage() {
+        return Runtime.Version.parse(Child.run("virsh", "--version").strip().replaceAll("(\\.0)+$", ""))
+                        .compareTo(Runtime.Version.parse("11.9"))
+                >= 0;
+    }
+
     /** For a name that needs no escaping. */
     public long qemuPid(String name) {
         return Long.parseLong(

@@ -26,7 +26,12 @@ public final class RunCommand implements Callable<Integer> {
         Settings settings = options.load();
         Settings.Libvirt libvirt = settings.libvirt();
         Source host = new LiveSource(
-                libvirt.uri(), settings.sampleInterval(), libvirt.timeout(), libvirt.kernelReadings(), Clocks::now);
+                libvirt.uri(),
+                settings.sampleInterval(),
+                libvirt.timeout(),
+                libvirt.kernelReadings(),
+                libvirt.riskDiskStalls(),
+                Clocks::now);
         return new Daemon(settings, options::load, host, Daemon.Mode.LIVE).serve();
     }
 }

@@ -31,11 +31,12 @@ public final class LibvirtChecks {
         List<Finding> findings = new ArrayList<>();
         List<VmDefinition> running = List.of();
         Finding library = Finding.ok("library", "libvirt's client library loads");
-        FutureTask<List<VmReading>> listing =
-                new FutureTask<>(() -> LibvirtCollector.list(settings.uri(), Clocks::now));
+        FutureTask<LibvirtCollector.Glance> listing =
+                new FutureTask<>(() -> LibvirtCollector.glance(settings.uri(), Clocks::now));
         Threads.named("libvirt-check").newThread(listing).start();
         try {
-            running = listing.get(2 * settings.timeout().toMillis(), TimeUnit.MILLISECONDS).stream()
+            LibvirtCollector.Glance glance = listing.get(2 * settings.timeout().toMillis(), TimeUnit.MILLISECONDS);
+            running = glance.vms().stream()
                     .filter(vm -> vm.info().active())
                     .map(VmReading::definition)
                     .toList();
@@ -46,6 +47,9 @@ public final class LibvirtChecks {
                             settings.uri() + " opens read-only for " + System.getProperty("user.name") + ", with "
                                     + Text.counted(running.size(), "VM") + " running"),
                     memoryPolling(running)));
+            if (glance.countersTouchStorage()) {
+                findings.add(sharedDisks(settings));
+            }
         } catch (TimeoutException | InterruptedException silent) {
             findings.addAll(List.of(
                     library,
@@ -67,6 +71,18 @@ public final class LibvirtChecks {
         }
         findings.add(schedstats(settings, running));
         return findings;
+    }
+
+    private static Finding sharedDisks(Settings.Libvirt settings) {
+        return settings.riskDiskStalls()
+                ? Finding.warn(
+                        "shared disks",
+                        "libvirt.risk-disk-stalls is on, so with this libvirt a reading can freeze a VM whose storage stalls",
+                        "turn it off, at the price of disk figures for VMs on shared storage")
+                : Finding.warn(
+                        "shared disks",
+                        "this libvirt cannot read them safely, so VMs on shared storage have no disk figures, and its slowness is unseen",
+                        "set libvirt.risk-disk-stalls = true, if a VM may freeze for as long as its storage stalls");
     }
 
     private static Finding memoryPolling(List<VmDefinition> running) {

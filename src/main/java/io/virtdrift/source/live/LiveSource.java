@@ -31,9 +31,14 @@ public final class LiveSource implements Source {
     private record Collectors(LibvirtCollector libvirt, HostSampler host) {}
 
     public LiveSource(
-            String uri, Duration sampleInterval, Duration timeout, boolean kernelReadings, Supplier<Moment> clock) {
+            String uri,
+            Duration sampleInterval,
+            Duration timeout,
+            boolean kernelReadings,
+            boolean riskDiskStalls,
+            Supplier<Moment> clock) {
         start = () -> new Collectors(
-                new LibvirtCollector(uri, sampleInterval, timeout, kernelReadings, ROOT, clock),
+                new LibvirtCollector(uri, sampleInterval, timeout, kernelReadings, riskDiskStalls, ROOT, clock),
                 new HostSampler(sampleInterval, ports::uplinks, ROOT, clock));
     }
 

@@ -80,7 +80,7 @@ final class NetworkStorageIT {
                 Scrape stalled = daemon.scrape();
                 assertThat(stalled.find("libvirt_domain_timed_out")).hasSize(2).allMatch(vm -> vm.value() == 0);
                 assertThat(stalled.find("libvirt_domain_block_stats_write_requests_total"))
-                        .hasSize(4);
+                        .hasSize(lab.countersTouchStorage() ? 0 : 4);
                 assertThat(stalled.find("libvirt_domain_block_stats_capacity_bytes"))
                         .isEmpty();
                 assertThat(stalled.value("libvirt_storage_pool_timed_out")).isOne();
@@ -109,7 +109,9 @@ final class NetworkStorageIT {
                         "reason",
                         "other");
                 assertThat(lab.virsh("domstate", "nbd")).isEqualTo("running");
-                assertThat(commands.get()).contains("query-blockstats").doesNotContain("query-named-block-nodes");
+                assertThat(commands.get())
+                        .contains(lab.countersTouchStorage() ? "qom-get" : "query-blockstats")
+                        .doesNotContain("query-named-block-nodes");
 
                 lab.halted("local");
                 daemon.awaitValue(
@@ -131,6 +133,7 @@ final class NetworkStorageIT {
                             state.resolve("source"),
                             "--sample.interval=1s",
                             "--detector.warm-up=9s",
+                            "--libvirt.risk-disk-stalls=" + lab.countersTouchStorage(),
                             "--libvirt.timeout=2s");
                     PrometheusServer prometheus = PrometheusServer.scraping(
                             state.resolve("prometheus"), List.of(source.port(), destinationPort));
@@ -141,6 +144,7 @@ final class NetworkStorageIT {
                             "--sample.interval=1s",
                             "--detector.warm-up=9s",
                             "--libvirt.timeout=2s",
+                            "--libvirt.risk-disk-stalls=" + lab.countersTouchStorage(),
                             "--prometheus.url=" + prometheus.url())) {
                 await().atMost(Duration.ofMinutes(1))
                         .until(() ->

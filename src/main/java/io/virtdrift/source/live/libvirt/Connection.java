@@ -23,10 +23,14 @@ final class Connection implements StorageDriver, AutoCloseable {
     private static final int KEEPALIVES_MISSED = 3;
     private static final int POOL_INACCESSIBLE = 4;
 
+    /** From 11.9.0 on, libvirt sends {@code query-named-block-nodes} for every request of disk counters. */
+    private static final long FIRST_VERSION_THAT_TOUCHES_STORAGE = 11_009_000;
+
     private final ReadOnly connect;
     private final Map<UUID, DomainHandle> domains = new HashMap<>();
     private final Set<UUID> recentlyUsed = new HashSet<>();
     private final List<Integer> subscriptions = new ArrayList<>();
+    private long daemonVersion;
 
     private static final class ReadOnly extends Connect {
         ReadOnly(String uri) throws LibvirtException {
@@ -79,10 +83,19 @@ final class Connection implements StorageDriver, AutoCloseable {
         return StatsRecord.takeAll(records[0], count);
     }
 
+    /** The version is asked for once, since an upgrade of the daemon ends the connection. */
+    boolean countersTouchStorage() throws CallFailure {
+        if (daemonVersion == 0) {
+            daemonVersion = attempt(connect::getLibVersion);
+        }
+        return daemonVersion >= FIRST_VERSION_THAT_TOUCHES_STORAGE;
+    }
+
     /** The connection owns the handle. */
     DomainHandle domain(UUID uuid) throws CallFailure {
         DomainHandle handle = domains.get(uuid);
         if (handle == null) {
+            boolean countersTouchStorage = countersTouchStorage();
             byte[] bytes = ByteBuffer.allocate(16)
                     .putLong(uuid.getMostSignificantBits())
                     .putLong(uuid.getLeastSignificantBits())
@@ -91,7 +104,7 @@ final class Connection implements StorageDriver, AutoCloseable {
             if (domain == null) {
                 throw CallFailure.last();
             }
-            handle = new DomainHandle(domain);
+            handle = new DomainHandle(domain, countersTouchStorage);
             domains.put(uuid, handle);
         }
         recentlyUsed.add(uuid);

@@ -3,6 +3,7 @@ package io.virtdrift.source.live.libvirt;
 import io.virtdrift.reading.DiskCounters;
 import io.virtdrift.reading.Unknown;
 import io.virtdrift.reading.VmDefinition;
+import io.virtdrift.support.Text;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads one VM's disks with few calls, and without the bulk call unless that is safe. A call for one disk costs as much
+ * Reads one VM's disks with few calls, and with none that touches the storage unless that is safe. A call for one disk costs as much
  * as one for the totals, so disks that stood still are watched through the totals. One thread uses it at a time.
  */
 final class DiskReader {
@@ -26,8 +27,19 @@ final class DiskReader {
     /** A busy disk moves on between its own reading and the totals'. Up to this share of its requests may be that. */
     private static final double UNEXPLAINED_RATIO = 0.02;
 
+    /** A volume is not known to be local until its pool has been read. */
+    private static final int SAMPLES_BEFORE_WARNING = 4;
+
     private final Map<String, DiskCounters> known = new HashMap<>();
     private final Set<String> moving = new HashSet<>();
+    private final boolean riskStalls;
+    private long unreadSamples;
+    private boolean xmlChanged;
+
+    /** With {@code riskStalls}, counters are read even where no call for them is safe. */
+    DiskReader(boolean riskStalls) {
+        this.riskStalls = riskStalls;
+    }
 
     /**
      * @param capacities whether to read them too, if the bulk call is safe
@@ -44,12 +56,16 @@ final class DiskReader {
         if (disks.isEmpty()) {
             return List.of();
         }
-        if ((capacities || moving.size() > MOST_SINGLE_CALLS) && bulkCallIsSafe(monitor, domain)) {
+        boolean singleCallsAreNoSafer = monitor.countersTouchStorage();
+        if ((singleCallsAreNoSafer || capacities || moving.size() > MOST_SINGLE_CALLS)
+                && bulkCallIsSafe(monitor, domain)) {
             List<DiskCounters> all = Statistics.disks(monitor.statistics(Statistics.BLOCKS), drives);
             if (all.stream().allMatch(drive -> Unknown.is(drive.readRequests()))) {
                 throw new CallFailure(0, "another call took the monitor first");
             }
             all.forEach(this::keep);
+        } else if (singleCallsAreNoSafer && !riskStalls) {
+            leaveUnread(domain);
         } else {
             readSingly(
                     monitor,
@@ -61,14 +77,32 @@ final class DiskReader {
         return disks.stream().map(known::get).filter(Objects::nonNull).toList();
     }
 
+    /** Whether a reading since the last call found the domain's XML newer than the list's. */
+    boolean takeXmlChanged() {
+        boolean changed = xmlChanged;
+        xmlChanged = false;
+        return changed;
+    }
+
     /**
      * The bulk call would freeze the guest if any of its storage had stalled. A disk or a mirror may have been added since
      * the list was read, and the XML does not show a backup's target.
      */
-    private static boolean bulkCallIsSafe(Monitor monitor, Domain domain) throws CallFailure {
-        return domain.xml().allLocal()
-                && monitor.job().type() == 0
-                && Domain.fingerprintOf(monitor.xml()) == domain.fingerprint();
+    private boolean bulkCallIsSafe(Monitor monitor, Domain domain) throws CallFailure {
+        if (!domain.xml().allLocal() || monitor.job().type() != 0) {
+            return false;
+        }
+        xmlChanged = Domain.fingerprintOf(monitor.xml()) != domain.fingerprint();
+        return !xmlChanged;
+    }
+
+    private void leaveUnread(Domain domain) {
+        known.clear();
+        if (!domain.xml().allLocal() && ++unreadSamples == SAMPLES_BEFORE_WARNING) {
+            LOG.warn(
+                    "The disks of VM \"{}\" are not read, because this libvirt would freeze it whenever its storage stalls; see libvirt.risk-disk-stalls",
+                    Text.printable(domain.definition().name()));
+        }
     }
 
     private void readSingly(

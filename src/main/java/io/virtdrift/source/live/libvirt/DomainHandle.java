@@ -39,9 +39,11 @@ final class DomainHandle implements Monitor, AutoCloseable {
             .toList();
 
     private final Pointer domain;
+    private final boolean countersTouchStorage;
 
-    DomainHandle(Pointer domain) {
+    DomainHandle(Pointer domain, boolean countersTouchStorage) {
         this.domain = domain;
+        this.countersTouchStorage = countersTouchStorage;
     }
 
     /** Never blocks on QEMU. */
@@ -89,6 +91,11 @@ final class DomainHandle implements Monitor, AutoCloseable {
                 new long[] {Pointer.nativeValue(domain), 0}, groups, records, StatsRecord.NO_WAIT));
         List<StatsRecord> found = StatsRecord.takeAll(records[0], count);
         return found.isEmpty() ? new Parameters(Map.of()) : found.get(0).parameters();
+    }
+
+    @Override
+    public boolean countersTouchStorage() {
+        return countersTouchStorage;
     }
 
     @Override

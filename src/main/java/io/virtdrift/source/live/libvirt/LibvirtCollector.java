@@ -31,8 +31,12 @@ import org.jspecify.annotations.Nullable;
 public final class LibvirtCollector implements AutoCloseable {
     public record Result(boolean up, List<VmReading> vms, List<PoolReading> pools, List<CollectorStatus> collectors) {}
 
+    /** What one look at libvirt shows. The VMs have no counters or backends. */
+    public record Glance(List<VmReading> vms, boolean countersTouchStorage) {}
+
     private final Schedule schedule;
     private final Supplier<Moment> clock;
+    private final boolean riskDiskStalls;
     private final DomainEvents events;
     private final Inventory inventory;
     private final CallPool calls;
@@ -55,9 +59,11 @@ public final class LibvirtCollector implements AutoCloseable {
             Duration sampleInterval,
             Duration timeout,
             boolean kernelReadings,
+            boolean riskDiskStalls,
             Path root,
             Supplier<Moment> clock) {
         this.clock = clock;
+        this.riskDiskStalls = riskDiskStalls;
         boolean local = Connection.isLocal(uri);
         schedule = new Schedule(sampleInterval.toMillis() / 1e3, timeout.toMillis() / 1e3);
         pools = new PoolPoller(
@@ -79,14 +85,16 @@ public final class LibvirtCollector implements AutoCloseable {
         inventory.start();
     }
 
-    /** Connects once and lists the VMs, without their counters or backends. It blocks while libvirtd does. */
-    public static List<VmReading> list(String uri, Supplier<Moment> clock) throws CallFailure {
+    /** Connects once. It blocks while libvirtd does. */
+    public static Glance glance(String uri, Supplier<Moment> clock) throws CallFailure {
         try (Connection connection = new Connection(uri)) {
             connection.keepAlive();
-            return new DomainCache(new Schedule(1, 1), clock, () -> new Backends(path -> Backend.UNKNOWN, Map.of()))
+            List<VmReading> vms = new DomainCache(
+                            new Schedule(1, 1), clock, () -> new Backends(path -> Backend.UNKNOWN, Map.of()))
                     .refresh(connection, uuid -> true).stream()
                             .map(domain -> VmReading.withoutCounters(domain.definition(), domain.info()))
                             .toList();
+            return new Glance(vms, connection.countersTouchStorage());
         }
     }
 
@@ -218,7 +226,9 @@ public final class LibvirtCollector implements AutoCloseable {
             boolean sameRun = known != null
                     && known.domain().info().runId() == domain.info().runId()
                     && !known.ended();
-            VmPoller poller = known != null && sameRun ? known : new VmPoller(domain, schedule, vmsSeen++, clock, now);
+            VmPoller poller = known != null && sameRun
+                    ? known
+                    : new VmPoller(domain, schedule, new DiskReader(riskDiskStalls), vmsSeen++, clock, now);
             if (sameRun) {
                 earlier.remove(domain.uuid());
             }

@@ -13,7 +13,10 @@ interface Monitor {
     /** The bulk call. Its group {@link Statistics#BLOCKS} makes QEMU touch the storage from its main loop. */
     Parameters statistics(int groups) throws CallFailure;
 
-    /** One drive's counters, or the totals of all for an empty target. QEMU answers from memory. */
+    /** Whether {@link #diskStatistics} touches the storage as the bulk call does. Otherwise QEMU answers from memory. */
+    boolean countersTouchStorage();
+
+    /** One drive's counters, or the totals of all for an empty target. */
     Parameters diskStatistics(String target) throws CallFailure;
 
     Parameters memoryStatistics() throws CallFailure;

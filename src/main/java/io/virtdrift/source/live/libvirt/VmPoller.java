@@ -36,7 +36,7 @@ final class VmPoller implements AutoCloseable {
     private final long number;
     private final GuestMemory memory = new GuestMemory();
     private final Idleness idleness = new Idleness();
-    private final DiskReader disks = new DiskReader();
+    private final DiskReader disks;
     private Domain domain;
     private @Nullable KernelView kernel;
     private @Nullable VmQuery query;
@@ -53,9 +53,10 @@ final class VmPoller implements AutoCloseable {
     private long samples;
 
     /** {@code number} counts the VMs seen before, and places this one's samples within the interval. The first is taken at once. */
-    VmPoller(Domain domain, Schedule schedule, long number, Supplier<Moment> clock, Moment now) {
+    VmPoller(Domain domain, Schedule schedule, DiskReader disks, long number, Supplier<Moment> clock, Moment now) {
         this.domain = domain;
         this.schedule = schedule;
+        this.disks = disks;
         this.number = number;
         this.clock = clock;
         deadline = new Deadline(schedule.timeoutSeconds());
@@ -106,6 +107,9 @@ final class VmPoller implements AutoCloseable {
 
     /** The call to make now, if any. {@code reread} asks for a domain's XML to be read again. */
     Optional<VmQuery> poll(Moment now, Consumer<UUID> reread) {
+        if (query == null && disks.takeXmlChanged()) {
+            reread.accept(domain.uuid());
+        }
         if (query != null || arriving || !isDue(now) || ended() || isBlocked()) {
             return Optional.empty();
         }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 final class DiskReaderTest {
-    private final DiskReader reader = new DiskReader();
+    private final DiskReader reader = new DiskReader(false);
     private final FakeMonitor monitor = new FakeMonitor();
     private Domain domain;
 
@@ -62,6 +62,31 @@ final class DiskReaderTest {
         monitor.job = JobReading.NONE;
         monitor.xml += " ";
         assertThat(sample(true, true)).as("a hot-plug").containsExactly("vda");
+    }
+
+    @Test
+    void whereEveryCallTouchesTheStorageSharedDisksGetNoneUnlessTheOperatorRisksIt() throws CallFailure {
+        monitor.countersTouchStorage = true;
+        define(Domains::cephDisk, 2);
+        assertThat(reader.read(monitor, domain, true, true)).isEmpty();
+        assertThat(reader.read(monitor, domain, false, false)).isEmpty();
+        assertThat(monitor.takeCalls()).isEmpty();
+
+        assertThat(new DiskReader(true).read(monitor, domain, true, true)).hasSize(2);
+    }
+
+    @Test
+    void thereLocalDisksGetTheBulkCallAndAreUnknownWhileItIsUnsafe() throws CallFailure {
+        monitor.countersTouchStorage = true;
+        define(Domains::localDisk, 2);
+        assertThat(sample(false, false)).containsExactly("bulk");
+        monitor.job =
+                new JobReading(2, 0, 0, JobReading.Progress.NONE, JobReading.Progress.NONE, JobReading.Progress.NONE);
+        assertThat(reader.read(monitor, domain, false, false)).as("a backup").isEmpty();
+        monitor.job = JobReading.NONE;
+        monitor.xml += " ";
+        assertThat(reader.read(monitor, domain, false, false)).as("a hot-plug").isEmpty();
+        assertThat(monitor.takeCalls()).isEmpty();
     }
 
     @Test

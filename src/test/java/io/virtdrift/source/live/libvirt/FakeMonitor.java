@@ -18,6 +18,7 @@ final class FakeMonitor implements Monitor {
     JobReading job = JobReading.NONE;
     String xml = "";
     boolean busy;
+    boolean countersTouchStorage;
 
     List<String> takeCalls() {
         List<String> taken = List.copyOf(calls);
@@ -48,6 +49,11 @@ final class FakeMonitor implements Monitor {
             }
         }
         return new Parameters(values);
+    }
+
+    @Override
+    public boolean countersTouchStorage() {
+        return countersTouchStorage;
     }
 
     @Override

@@ -8,9 +8,12 @@ import io.virtdrift.reading.Silence;
 import io.virtdrift.reading.VmEvents;
 import io.virtdrift.reading.VmInfo;
 import io.virtdrift.sample.Watch;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +25,8 @@ final class VmPollerTest {
     private final FakeMonitor monitor = new FakeMonitor();
     private Moment now = new Moment(0, 1_800_000_000_000L);
     private Domain domain = Domains.of(Domains.cephDisk("vda") + "<memballoon><stats period='10'/></memballoon>", "");
-    private final VmPoller poller = new VmPoller(domain, new Schedule(15, 5), 0, () -> now, now);
+    private final VmPoller poller = new VmPoller(domain, new Schedule(15, 5), new DiskReader(false), 0, () -> now, now);
+    private final List<UUID> reread = new ArrayList<>();
     private Moment listedAt = now;
     private boolean libvirtdAnswers = true;
     private Consumer<VmQuery> thread = this::answer;
@@ -57,7 +61,7 @@ final class VmPollerTest {
         for (int tick = 0; tick < ticks; tick++) {
             now = now.plusSeconds(1);
             poller.observe(now, domain, Map.of(), listedAt);
-            poller.poll(now, uuid -> {}).ifPresent(thread);
+            poller.poll(now, reread::add).ifPresent(thread);
             listedAt = poller.wantsList() && libvirtdAnswers ? now : listedAt;
             seen.add(poller.reading(true, VmEvents.NONE).silence());
         }
@@ -89,6 +93,18 @@ final class VmPollerTest {
         monitor.takeCalls();
         run(20);
         assertThat(monitor.calls).contains("vda");
+    }
+
+    @Test
+    void xmlThatChangedWithoutAnEventIsListedAgainSoThatDisksStayKnown() {
+        monitor.countersTouchStorage = true;
+        domain = Domains.of(Domains.localDisk("vda"), "");
+        monitor.xml = Domains.xml(Domains.localDisk("vda"), "");
+        run(40);
+        assertThat(reread).isEmpty();
+        monitor.xml += " ";
+        run(16);
+        assertThat(reread).contains(domain.uuid());
     }
 
     @Test
