@@ -104,6 +104,7 @@ final class NeverDarkIT {
                     await().until(() -> daemon.log().contains("\"vm0\" does not answer"));
                     // The kernel shows that a call would hang; without it, each VM costs one.
                     await().until(NeverDarkIT::callsInLibvirtd, calls -> kernelReadings ? calls <= 1 : calls == 6);
+                    assertThat(daemon.log()).doesNotContain("slow to list");
                 } finally {
                     signal("CONT", frozen);
                 }

@@ -1,6 +1,7 @@
 package io.virtdrift.source.live.libvirt;
 
 import io.virtdrift.reading.Moment;
+import io.virtdrift.reading.VmInfo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,8 @@ final class DomainCache {
     private @Nullable Backends backends;
     private long revisions;
 
-    private record Entry(Domain domain, Moment refreshAt) {}
+    /** With {@code xmlAwaited}, the XML should have been read again, but the monitor was busy. */
+    private record Entry(Domain domain, Moment refreshAt, boolean xmlAwaited) {}
 
     DomainCache(Schedule schedule, Supplier<Moment> clock, Supplier<Backends> backendsNow) {
         this.schedule = schedule;
@@ -48,7 +50,7 @@ final class DomainCache {
                     throw failure;
                 }
                 if (known != null && known.domain().info().runId() == state.runId()) {
-                    next.put(state.uuid(), new Entry(known.domain(), clock.get()));
+                    next.put(state.uuid(), new Entry(known.domain(), clock.get(), known.xmlAwaited()));
                 }
             }
         }
@@ -64,12 +66,16 @@ final class DomainCache {
         return List.copyOf(byName.values());
     }
 
+    boolean awaitsXml() {
+        return entries.values().stream().anyMatch(Entry::xmlAwaited);
+    }
+
     private Entry refresh(Connection connection, StatsRecord record, @Nullable Entry known, boolean hadEvent)
             throws CallFailure {
         Moment now = clock.get();
         int state = (int) record.parameters().number("state.state");
         int reason = (int) record.parameters().number("state.reason");
-        Domain before = known == null || hadEvent ? null : known.domain();
+        Domain before = known == null || hadEvent || known.xmlAwaited() ? null : known.domain();
         boolean sameState = before != null
                 && before.info().state() == state
                 && before.info().reason() == reason
@@ -78,11 +84,15 @@ final class DomainCache {
             return known;
         }
         DomainHandle handle = connection.domain(record.uuid());
+        // From libvirt 11.0 on, the XML waits up to 30 s for a busy monitor, and would hold up the whole list.
+        if (known != null && isStillActive(known.domain(), record) && handle.busy()) {
+            return new Entry(withInfo(known.domain(), handle.info(state, reason, record.runId())), now, true);
+        }
         String text = handle.xml();
         long fingerprint = Domain.fingerprintOf(text);
         // The sizes are in the XML too, so the same text means that nothing has changed.
         if (before != null && sameState && before.fingerprint() == fingerprint) {
-            return new Entry(before, now.plusSeconds(schedule.refreshSeconds()));
+            return new Entry(before, now.plusSeconds(schedule.refreshSeconds()), false);
         }
         if (backends == null) {
             backends = backendsNow.get();
@@ -92,6 +102,15 @@ final class DomainCache {
         revisions++;
         return new Entry(
                 new Domain(xml, fingerprint, handle.info(state, reason, record.runId()), revisions),
-                now.plusSeconds(schedule.refreshSeconds() * (1 - Schedule.phase(revisions))));
+                now.plusSeconds(schedule.refreshSeconds() * (1 - Schedule.phase(revisions))),
+                false);
+    }
+
+    private static boolean isStillActive(Domain known, StatsRecord record) {
+        return known.info().active() && known.info().runId() == record.runId();
+    }
+
+    private Domain withInfo(Domain known, VmInfo info) {
+        return info.equals(known.info()) ? known : new Domain(known.xml(), known.fingerprint(), info, ++revisions);
     }
 }

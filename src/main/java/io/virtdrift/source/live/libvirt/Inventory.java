@@ -22,6 +22,8 @@ final class Inventory implements AutoCloseable {
     /** The list is read this often even without an event. */
     private static final double MOST_SECONDS_BETWEEN_LISTS = 60;
 
+    private static final double XML_RETRY_SECONDS = 1;
+
     /** At boot, libvirtd may itself be starting. */
     private static final double MOST_STARTING_SECONDS = 20;
 
@@ -119,7 +121,9 @@ final class Inventory implements AutoCloseable {
         Moment listedAt = list(connection, uuid -> true);
         noteUp();
         while (connection.alive()) {
-            if (listWanted || events.anyChanged() || clock.get().secondsSince(listedAt) >= listSeconds) {
+            if (listWanted
+                    || events.anyChanged()
+                    || clock.get().secondsSince(listedAt) >= (cache.awaitsXml() ? XML_RETRY_SECONDS : listSeconds)) {
                 listedAt = list(connection, events.takeChanged()::contains);
             }
             Thread.sleep(LEAST_MILLIS_BETWEEN_LISTS);

@@ -7,7 +7,7 @@ interface Monitor {
     /** Whether a call to the monitor would have to queue behind another. Never blocks on QEMU. */
     boolean busy() throws CallFailure;
 
-    /** Never blocks on QEMU. */
+    /** It asks QEMU nothing, but from libvirt 11.0 on it waits while the monitor is {@link #busy}. */
     String xml() throws CallFailure;
 
     /** The bulk call. Its group {@link Statistics#BLOCKS} makes QEMU touch the storage from its main loop. */
