@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  * number of guests (100).
  */
 public final class HostCostBenchmark {
+    private static final String PEER = "prometheus-libvirt-exporter";
     private static final int PERIOD_MILLIS = 15_000;
     private static final int ROUNDS = 16;
     private static final int SETTLING_ROUNDS = 8;
@@ -50,6 +51,7 @@ public final class HostCostBenchmark {
 
     public static void main(String[] arguments) throws Exception {
         int count = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 100;
+        Requires.program(PEER);
         try (Lab lab = Lab.start()) {
             List<Guest> guests = new ArrayList<>();
             for (int number = 0; number < count; number++) {
@@ -92,8 +94,7 @@ public final class HostCostBenchmark {
                                 .sum());
         int port = Http.freePort();
         String url = "http://127.0.0.1:" + port + "/metrics";
-        try (Child exporter = Child.start(
-                Requires.program("prometheus-libvirt-exporter"), "--web.listen-address=127.0.0.1:" + port)) {
+        try (Child exporter = Child.start(Requires.program(PEER), "--web.listen-address=127.0.0.1:" + port)) {
             Http.awaitOk(url, exporter);
             measure("Debian's exporter", exporter, rounds -> scrape(exporter, url, rounds, 0));
         }
