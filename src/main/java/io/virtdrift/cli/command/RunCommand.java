@@ -5,6 +5,7 @@ import io.virtdrift.reading.Source;
 import io.virtdrift.settings.Settings;
 import io.virtdrift.settings.SettingsOptions;
 import io.virtdrift.source.live.LiveSource;
+import io.virtdrift.source.live.libvirt.LibvirtOptions;
 import io.virtdrift.support.Clocks;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -26,11 +27,12 @@ public final class RunCommand implements Callable<Integer> {
         Settings settings = options.load();
         Settings.Libvirt libvirt = settings.libvirt();
         Source host = new LiveSource(
-                libvirt.uri(),
-                settings.sampleInterval(),
-                libvirt.timeout(),
-                libvirt.kernelReadings(),
-                libvirt.riskDiskStalls(),
+                new LibvirtOptions(
+                        libvirt.uri(),
+                        settings.sampleInterval(),
+                        libvirt.timeout(),
+                        libvirt.kernelReadings(),
+                        libvirt.riskDiskStalls()),
                 Clocks::now);
         return new Daemon(settings, options::load, host, Daemon.Mode.LIVE).serve();
     }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -47,9 +48,7 @@ public final class LibvirtChecks {
                             settings.uri() + " opens read-only for " + System.getProperty("user.name") + ", with "
                                     + Text.counted(running.size(), "VM") + " running"),
                     memoryPolling(running)));
-            if (glance.countersTouchStorage()) {
-                findings.add(sharedDisks(settings));
-            }
+            sharedDisks(glance, settings.riskDiskStalls()).ifPresent(findings::add);
         } catch (TimeoutException | InterruptedException silent) {
             findings.addAll(List.of(
                     library,
@@ -73,16 +72,20 @@ public final class LibvirtChecks {
         return findings;
     }
 
-    private static Finding sharedDisks(Settings.Libvirt settings) {
-        return settings.riskDiskStalls()
-                ? Finding.warn(
-                        "shared disks",
-                        "libvirt.risk-disk-stalls is on, so with this libvirt a reading can freeze a VM whose storage stalls",
-                        "turn it off, at the price of disk figures for VMs on shared storage")
-                : Finding.warn(
-                        "shared disks",
-                        "this libvirt cannot read them safely, so VMs on shared storage have no disk figures, and its slowness is unseen",
-                        "set libvirt.risk-disk-stalls = true, if a VM may freeze for as long as its storage stalls");
+    static Optional<Finding> sharedDisks(LibvirtCollector.Glance glance, boolean riskDiskStalls) {
+        if (!glance.countersTouchStorage()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                riskDiskStalls
+                        ? Finding.warn(
+                                "shared disks",
+                                "libvirt.risk-disk-stalls is on, so with this libvirt a reading can freeze a VM whose storage stalls",
+                                "turn it off, at the price of disk figures for VMs on shared storage")
+                        : Finding.warn(
+                                "shared disks",
+                                "this libvirt cannot read them safely, so VMs on shared storage have no disk figures, and its slowness is unseen",
+                                "set libvirt.risk-disk-stalls = true, if a VM may freeze for as long as its storage stalls"));
     }
 
     private static Finding memoryPolling(List<VmDefinition> running) {

@@ -10,8 +10,8 @@ import io.virtdrift.source.live.host.HostPorts;
 import io.virtdrift.source.live.host.HostSampler;
 import io.virtdrift.source.live.kernel.NetworkDevices;
 import io.virtdrift.source.live.libvirt.LibvirtCollector;
+import io.virtdrift.source.live.libvirt.LibvirtOptions;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,16 +30,10 @@ public final class LiveSource implements Source {
 
     private record Collectors(LibvirtCollector libvirt, HostSampler host) {}
 
-    public LiveSource(
-            String uri,
-            Duration sampleInterval,
-            Duration timeout,
-            boolean kernelReadings,
-            boolean riskDiskStalls,
-            Supplier<Moment> clock) {
+    public LiveSource(LibvirtOptions options, Supplier<Moment> clock) {
         start = () -> new Collectors(
-                new LibvirtCollector(uri, sampleInterval, timeout, kernelReadings, riskDiskStalls, ROOT, clock),
-                new HostSampler(sampleInterval, ports::uplinks, ROOT, clock));
+                new LibvirtCollector(options, ROOT, clock),
+                new HostSampler(options.sampleInterval(), ports::uplinks, ROOT, clock));
     }
 
     @Override

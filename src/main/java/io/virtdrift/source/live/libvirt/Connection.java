@@ -18,7 +18,7 @@ import org.libvirt.StoragePoolInfo;
 import org.libvirt.jna.Libvirt;
 
 /** A read-only connection to libvirt, for one thread at a time. It is the only way that this program reaches libvirt. */
-final class Connection implements StorageDriver, AutoCloseable {
+final class Connection implements DomainDriver, StorageDriver, AutoCloseable {
     private static final int KEEPALIVE_SECONDS = 3;
     private static final int KEEPALIVES_MISSED = 3;
     private static final int POOL_INACCESSIBLE = 4;
@@ -61,7 +61,8 @@ final class Connection implements StorageDriver, AutoCloseable {
         Libvirt.INSTANCE.virConnectSetKeepAlive(connect.pointer(), KEEPALIVE_SECONDS, KEEPALIVES_MISSED);
     }
 
-    boolean alive() {
+    @Override
+    public boolean alive() {
         return Libvirt.INSTANCE.virConnectIsAlive(connect.pointer()) == 1;
     }
 
@@ -75,8 +76,8 @@ final class Connection implements StorageDriver, AutoCloseable {
         });
     }
 
-    /** Every domain with its state, in one call that needs no QEMU. */
-    List<StatsRecord> states() throws CallFailure {
+    @Override
+    public List<StatsRecord> states() throws CallFailure {
         long[] records = new long[1];
         int count = NativeCalls.check(NativeCalls.virConnectGetAllDomainStats(
                 connect.pointer().getPointer(), Statistics.STATE, records, StatsRecord.NO_WAIT));
@@ -91,8 +92,8 @@ final class Connection implements StorageDriver, AutoCloseable {
         return daemonVersion >= FIRST_VERSION_THAT_TOUCHES_STORAGE;
     }
 
-    /** The connection owns the handle. */
-    DomainHandle domain(UUID uuid) throws CallFailure {
+    @Override
+    public Monitor domain(UUID uuid) throws CallFailure {
         DomainHandle handle = domains.get(uuid);
         if (handle == null) {
             boolean countersTouchStorage = countersTouchStorage();
@@ -111,8 +112,8 @@ final class Connection implements StorageDriver, AutoCloseable {
         return handle;
     }
 
-    /** Frees the handles that have not been asked for since the last call. */
-    void releaseUnused() {
+    @Override
+    public void releaseUnused() {
         for (Iterator<Map.Entry<UUID, DomainHandle>> all = domains.entrySet().iterator(); all.hasNext(); ) {
             Map.Entry<UUID, DomainHandle> entry = all.next();
             if (!recentlyUsed.contains(entry.getKey())) {

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,12 +35,16 @@ final class DiskReader {
     private final Map<String, DiskCounters> known = new HashMap<>();
     private final Set<String> moving = new HashSet<>();
     private final boolean riskStalls;
+    private final Consumer<UUID> reread;
     private long unreadSamples;
-    private boolean xmlChanged;
 
-    /** With {@code riskStalls}, counters are read even where no call for them is safe. */
-    DiskReader(boolean riskStalls) {
+    /**
+     * @param riskStalls whether to read counters even where no call for them is safe
+     * @param reread is told of a domain whose XML is newer than the list's
+     */
+    DiskReader(boolean riskStalls, Consumer<UUID> reread) {
         this.riskStalls = riskStalls;
+        this.reread = reread;
     }
 
     /**
@@ -77,13 +83,6 @@ final class DiskReader {
         return disks.stream().map(known::get).filter(Objects::nonNull).toList();
     }
 
-    /** Whether a reading since the last call found the domain's XML newer than the list's. */
-    boolean takeXmlChanged() {
-        boolean changed = xmlChanged;
-        xmlChanged = false;
-        return changed;
-    }
-
     /**
      * The bulk call would freeze the guest if any of its storage had stalled. A disk or a mirror may have been added since
      * the list was read, and the XML does not show a backup's target.
@@ -92,8 +91,11 @@ final class DiskReader {
         if (!domain.xml().allLocal() || monitor.job().type() != 0) {
             return false;
         }
-        xmlChanged = Domain.fingerprintOf(monitor.xml()) != domain.fingerprint();
-        return !xmlChanged;
+        boolean asListed = Domain.fingerprintOf(monitor.xml()) == domain.fingerprint();
+        if (!asListed) {
+            reread.accept(domain.uuid());
+        }
+        return asListed;
     }
 
     private void leaveUnread(Domain domain) {

@@ -46,8 +46,8 @@ final class DomainHandle implements Monitor, AutoCloseable {
         this.countersTouchStorage = countersTouchStorage;
     }
 
-    /** Never blocks on QEMU. */
-    VmInfo info(int state, int reason, int runId) throws CallFailure {
+    @Override
+    public VmInfo info(int state, int reason, int runId) throws CallFailure {
         ByteBuffer info = ByteBuffer.allocate(40).order(ByteOrder.nativeOrder());
         check(NativeCalls.virDomainGetInfo(domain, info.array()));
         return new VmInfo(

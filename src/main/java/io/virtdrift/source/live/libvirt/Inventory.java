@@ -22,8 +22,6 @@ final class Inventory implements AutoCloseable {
     /** The list is read this often even without an event. */
     private static final double MOST_SECONDS_BETWEEN_LISTS = 60;
 
-    private static final double XML_RETRY_SECONDS = 1;
-
     /** At boot, libvirtd may itself be starting. */
     private static final double MOST_STARTING_SECONDS = 20;
 
@@ -123,7 +121,7 @@ final class Inventory implements AutoCloseable {
         while (connection.alive()) {
             if (listWanted
                     || events.anyChanged()
-                    || clock.get().secondsSince(listedAt) >= (cache.awaitsXml() ? XML_RETRY_SECONDS : listSeconds)) {
+                    || clock.get().secondsSince(listedAt) >= Math.min(cache.retrySeconds(), listSeconds)) {
                 listedAt = list(connection, events.takeChanged()::contains);
             }
             Thread.sleep(LEAST_MILLIS_BETWEEN_LISTS);

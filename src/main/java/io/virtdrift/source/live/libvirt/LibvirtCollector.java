@@ -12,7 +12,6 @@ import io.virtdrift.source.live.kernel.NetworkDevices;
 import io.virtdrift.source.live.kernel.QemuProcesses;
 import io.virtdrift.support.Threads;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,18 +53,13 @@ public final class LibvirtCollector implements AutoCloseable {
     private long vmsSeen;
 
     /** Connects in the background. {@code root} holds {@code proc}, {@code sys} and {@code run}. */
-    public LibvirtCollector(
-            String uri,
-            Duration sampleInterval,
-            Duration timeout,
-            boolean kernelReadings,
-            boolean riskDiskStalls,
-            Path root,
-            Supplier<Moment> clock) {
+    public LibvirtCollector(LibvirtOptions options, Path root, Supplier<Moment> clock) {
         this.clock = clock;
-        this.riskDiskStalls = riskDiskStalls;
+        riskDiskStalls = options.riskDiskStalls();
+        String uri = options.uri();
         boolean local = Connection.isLocal(uri);
-        schedule = new Schedule(sampleInterval.toMillis() / 1e3, timeout.toMillis() / 1e3);
+        schedule = new Schedule(
+                options.sampleInterval().toMillis() / 1e3, options.timeout().toMillis() / 1e3);
         pools = new PoolPoller(
                 schedule,
                 clock,
@@ -81,7 +75,7 @@ public final class LibvirtCollector implements AutoCloseable {
         listDeadline = new Deadline(schedule.timeoutSeconds());
         calls = new CallPool(uri, schedule, clock);
         devices = new NetworkDevices(root);
-        processes = kernelReadings && local ? new QemuProcesses(root) : null;
+        processes = options.kernelReadings() && local ? new QemuProcesses(root) : null;
         inventory.start();
     }
 
@@ -228,7 +222,8 @@ public final class LibvirtCollector implements AutoCloseable {
                     && !known.ended();
             VmPoller poller = known != null && sameRun
                     ? known
-                    : new VmPoller(domain, schedule, new DiskReader(riskDiskStalls), vmsSeen++, clock, now);
+                    : new VmPoller(
+                            domain, schedule, new DiskReader(riskDiskStalls, events::change), vmsSeen++, clock, now);
             if (sameRun) {
                 earlier.remove(domain.uuid());
             }

@@ -1,9 +1,13 @@
 package io.virtdrift.source.live.libvirt;
 
 import io.virtdrift.reading.JobReading;
+import io.virtdrift.reading.VmInfo;
 
 /** The calls about one domain. Most need QEMU's monitor, and block for as long as QEMU does. */
 interface Monitor {
+    /** Adds the sizes to what the list said. Never blocks on QEMU. */
+    VmInfo info(int state, int reason, int runId) throws CallFailure;
+
     /** Whether a call to the monitor would have to queue behind another. Never blocks on QEMU. */
     boolean busy() throws CallFailure;
 

@@ -107,9 +107,6 @@ final class VmPoller implements AutoCloseable {
 
     /** The call to make now, if any. {@code reread} asks for a domain's XML to be read again. */
     Optional<VmQuery> poll(Moment now, Consumer<UUID> reread) {
-        if (query == null && disks.takeXmlChanged()) {
-            reread.accept(domain.uuid());
-        }
         if (query != null || arriving || !isDue(now) || ended() || isBlocked()) {
             return Optional.empty();
         }

@@ -2,6 +2,9 @@ package io.virtdrift.source.live.libvirt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import io.virtdrift.reading.DiskCounters;
 import io.virtdrift.reading.JobReading;
 import java.util.List;
@@ -10,9 +13,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
 
 final class DiskReaderTest {
-    private final DiskReader reader = new DiskReader(false);
+    private final DiskReader reader = new DiskReader(false, uuid -> {});
     private final FakeMonitor monitor = new FakeMonitor();
     private Domain domain;
 
@@ -72,7 +76,27 @@ final class DiskReaderTest {
         assertThat(reader.read(monitor, domain, false, false)).isEmpty();
         assertThat(monitor.takeCalls()).isEmpty();
 
-        assertThat(new DiskReader(true).read(monitor, domain, true, true)).hasSize(2);
+        assertThat(new DiskReader(true, uuid -> {}).read(monitor, domain, true, true))
+                .hasSize(2);
+    }
+
+    @Test
+    void theLogSaysSoOnce() throws CallFailure {
+        Logger logger = (Logger) LoggerFactory.getLogger(DiskReader.class);
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        log.start();
+        logger.addAppender(log);
+        monitor.countersTouchStorage = true;
+        define(Domains::cephDisk, 1);
+        for (int sample = 0; sample < 20; sample++) {
+            sample(false, false);
+        }
+        logger.detachAppender(log);
+        assertThat(log.list)
+                .extracting(ILoggingEvent::getFormattedMessage)
+                .singleElement()
+                .asString()
+                .contains("VM \"vm\"", "libvirt.risk-disk-stalls");
     }
 
     @Test

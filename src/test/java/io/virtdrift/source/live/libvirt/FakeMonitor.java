@@ -1,6 +1,9 @@
 package io.virtdrift.source.live.libvirt;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.virtdrift.reading.JobReading;
+import io.virtdrift.reading.VmInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,12 +30,18 @@ final class FakeMonitor implements Monitor {
     }
 
     @Override
+    public VmInfo info(int state, int reason, int runId) {
+        return new VmInfo(state, reason, runId, 1, 1, 1);
+    }
+
+    @Override
     public boolean busy() {
         return busy;
     }
 
     @Override
     public String xml() {
+        assertThat(busy).as("the XML would wait for the monitor").isFalse();
         return xml;
     }
 

@@ -25,8 +25,9 @@ final class VmPollerTest {
     private final FakeMonitor monitor = new FakeMonitor();
     private Moment now = new Moment(0, 1_800_000_000_000L);
     private Domain domain = Domains.of(Domains.cephDisk("vda") + "<memballoon><stats period='10'/></memballoon>", "");
-    private final VmPoller poller = new VmPoller(domain, new Schedule(15, 5), new DiskReader(false), 0, () -> now, now);
     private final List<UUID> reread = new ArrayList<>();
+    private final VmPoller poller =
+            new VmPoller(domain, new Schedule(15, 5), new DiskReader(false, reread::add), 0, () -> now, now);
     private Moment listedAt = now;
     private boolean libvirtdAnswers = true;
     private Consumer<VmQuery> thread = this::answer;
