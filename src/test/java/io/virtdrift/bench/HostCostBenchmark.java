@@ -9,13 +9,11 @@ import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Lab;
 import io.virtdrift.testing.Requires;
 import io.virtdrift.testing.Scrape;
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,24 +25,36 @@ import java.util.stream.Stream;
 public final class HostCostBenchmark {
     private static final String PEER = "prometheus-libvirt-exporter";
     private static final int PERIOD_MILLIS = 15_000;
-    private static final int ROUNDS = 16;
+    private static final int TURNS = 4;
+
+    /** A minute, which is how often the daemon reads what stands still. */
+    private static final int ROUNDS_PER_TURN = 4;
+
     private static final int SETTLING_ROUNDS = 8;
-    private static final int IDLE_ROUNDS = 4;
+
+    /** Before and after a peer's calls, to show the QEMUs' idle use. */
+    private static final int REST_MILLIS = 3000;
+
     private static final String WRITING = "while :; do echo >/dev/vda; echo >/dev/vdb; read -t 1 </tmp/never; done";
 
     private final long libvirtd;
-    private final List<Long> qemus;
-    private final List<Cost> costs = new ArrayList<>();
+    private final List<QemuMeter> qemus;
 
-    private interface Refresh {
-        /** Returns the collector's own CPU time so far. */
-        double ownMillisAfter(int rounds) throws Exception;
+    /** CPU milliseconds for each round. */
+    private record Cost(double own, double libvirtd, double qemus) {
+        static Cost meanOf(List<Cost> turns) {
+            return new Cost(
+                    turns.stream().mapToDouble(Cost::own).sum() / turns.size(),
+                    turns.stream().mapToDouble(Cost::libvirtd).sum() / turns.size(),
+                    turns.stream().mapToDouble(Cost::qemus).sum() / turns.size());
+        }
+
+        double total() {
+            return own + libvirtd + qemus;
+        }
     }
 
-    /** CPU milliseconds in all. The QEMUs' include what they would have used in those {@code seconds} anyway. */
-    private record Cost(String name, double own, double libvirtd, double qemus, double seconds, double rssMib) {}
-
-    private HostCostBenchmark(long libvirtd, List<Long> qemus) {
+    private HostCostBenchmark(long libvirtd, List<QemuMeter> qemus) {
         this.libvirtd = libvirtd;
         this.qemus = qemus;
     }
@@ -67,43 +77,49 @@ public final class HostCostBenchmark {
             IntStream.range(0, count)
                     .filter(number -> number % 4 == 0)
                     .forEach(number -> guests.get(number).start("mkfifo /tmp/never; exec 3<>/tmp/never; " + WRITING));
-            new HostCostBenchmark(
-                            lab.libvirtdPid(),
-                            guests.stream()
-                                    .map(guest -> lab.qemuPid(guest.name()))
-                                    .toList())
-                    .compare(lab.dir().resolve("state"));
+            List<QemuMeter> qemus = new ArrayList<>();
+            for (Guest guest : guests) {
+                qemus.add(new QemuMeter(lab.qemuPid(guest.name())));
+            }
+            new HostCostBenchmark(lab.libvirtdPid(), qemus).compare(lab.dir().resolve("state"));
         }
     }
 
+    /** The three take turns, so that a change in the machine's speed meets them all. */
     private void compare(Path state) throws Exception {
-        Thread.sleep(PERIOD_MILLIS);
-        double idleBefore = idleMillisPerSecond();
-        measure(
-                "virsh domstats",
-                null,
-                rounds -> 1e3
-                        * Stream.of(Child.run(
-                                                "bash",
-                                                "-c",
-                                                "TIMEFORMAT='%3U %3S'; time for ((i = 0; i < " + rounds
-                                                        + "; i++)); do virsh -r -c qemu:///system domstats >/dev/null; done")
-                                        .strip()
-                                        .split(" "))
-                                .mapToDouble(Double::parseDouble)
-                                .sum());
         int port = Http.freePort();
         String url = "http://127.0.0.1:" + port + "/metrics";
-        try (Child exporter = Child.start(Requires.program(PEER), "--web.listen-address=127.0.0.1:" + port)) {
+        List<Cost> ours = new ArrayList<>();
+        List<Cost> virsh = new ArrayList<>();
+        List<Cost> debian = new ArrayList<>();
+        try (Child exporter = Child.start(Requires.program(PEER), "--web.listen-address=127.0.0.1:" + port);
+                DaemonProcess daemon = DaemonProcess.run(state)) {
             Http.awaitOk(url, exporter);
-            measure("Debian's exporter", exporter, rounds -> scrape(exporter, url, rounds, 0));
-        }
-        try (DaemonProcess daemon = DaemonProcess.run(state)) {
-            scrape(daemon.child(), daemon.url("/metrics"), SETTLING_ROUNDS, PERIOD_MILLIS);
-            measure(
-                    "virtdrift",
-                    daemon.child(),
-                    rounds -> scrape(daemon.child(), daemon.url("/metrics"), rounds, PERIOD_MILLIS));
+            Child process = daemon.child();
+            scrape(process, daemon.url("/metrics"), SETTLING_ROUNDS - 1, PERIOD_MILLIS);
+            for (int turn = 0; turn < TURNS; turn++) {
+                // After a stop, the daemon takes up to a round and a half to be back on its schedule.
+                Thread.sleep(PERIOD_MILLIS * 3 / 2);
+                ours.add(measure(() -> scrape(process, daemon.url("/metrics"), ROUNDS_PER_TURN, PERIOD_MILLIS), 0));
+                Child.signal("STOP", process.pid());
+                try {
+                    virsh.add(measure(HostCostBenchmark::domstats, REST_MILLIS));
+                    debian.add(measure(() -> scrape(exporter, url, ROUNDS_PER_TURN, 0), REST_MILLIS));
+                } finally {
+                    Child.signal("CONT", process.pid());
+                }
+            }
+            System.out.printf(
+                    "CPU in ms per 15 s for %d VMs%n%-18s %6s %9s %6s %6s %9s %8s  %s%n",
+                    qemus.size(), "", "own", "libvirtd", "QEMUs", "total", "of virsh", "RSS MiB", "in each turn");
+            print("virsh domstats", virsh, virsh, Double.NaN);
+            print(
+                    "Debian's exporter",
+                    debian,
+                    virsh,
+                    Footprint.of(exporter.pid()).rssMib());
+            print("virtdrift", ours, virsh, Footprint.of(process.pid()).rssMib());
+            Thread.sleep(PERIOD_MILLIS);
             Scrape scrape = daemon.scrape();
             assertThat(scrape.find("libvirt_domain_memory_stats_used_percent"))
                     .as("every guest reports")
@@ -112,92 +128,73 @@ public final class HostCostBenchmark {
                     .filteredOn(disk -> disk.value() > 100)
                     .hasSize(2 * ((qemus.size() + 3) / 4));
         }
-        print(idleBefore, idleMillisPerSecond());
     }
 
-    private void print(double idleBefore, double idleAfter) {
+    private static void print(String name, List<Cost> turns, List<Cost> virsh, double rssMib) {
+        Cost cost = Cost.meanOf(turns);
         System.out.printf(
-                "CPU in ms per 15 s for %d VMs, less the QEMUs' own use (%.0f before, %.0f after)%n%-18s %6s %9s %6s %6s %9s %8s%n",
-                qemus.size(),
-                15 * idleBefore,
-                15 * idleAfter,
-                "",
-                "own",
-                "libvirtd",
-                "QEMUs",
-                "total",
-                "of virsh",
-                "RSS MiB");
-        ToDoubleFunction<Cost> inQemus = cost -> cost.qemus() - (idleBefore + idleAfter) / 2 * cost.seconds();
-        ToDoubleFunction<Cost> total = cost -> cost.own() + cost.libvirtd() + inQemus.applyAsDouble(cost);
-        for (Cost cost : costs) {
-            System.out.printf(
-                    "%-18s %6.0f %9.0f %6.0f %6.0f %9.2f %8.0f%n",
-                    cost.name(),
-                    cost.own() / ROUNDS,
-                    cost.libvirtd() / ROUNDS,
-                    inQemus.applyAsDouble(cost) / ROUNDS,
-                    total.applyAsDouble(cost) / ROUNDS,
-                    total.applyAsDouble(cost) / total.applyAsDouble(costs.get(0)),
-                    cost.rssMib());
-        }
-    }
-
-    private static double scrape(Child server, String url, int rounds, int pauseMillis) throws InterruptedException {
-        for (int round = 0; round < rounds; round++) {
-            Child.run("curl", "--silent", "--fail", "--compressed", "--noproxy", "*", "--output", "/dev/null", url);
-            Thread.sleep(pauseMillis);
-        }
-        return Footprint.cpuMillis(server.pid());
-    }
-
-    private void measure(String name, Child server, Refresh refresh) throws Exception {
-        double own = -refresh.ownMillisAfter(0);
-        double daemon = -Footprint.cpuMillis(libvirtd);
-        double qemu = -qemuMillis();
-        long start = System.nanoTime();
-        own += refresh.ownMillisAfter(ROUNDS);
-        daemon += Footprint.cpuMillis(libvirtd);
-        qemu += qemuMillis();
-        costs.add(new Cost(
+                "%-18s %6.0f %9.0f %6.0f %6.0f %9.2f %8.0f  %s%n",
                 name,
-                own,
-                daemon,
-                qemu,
-                (System.nanoTime() - start) / 1e9,
-                server == null ? Double.NaN : Footprint.of(server.pid()).rssMib()));
+                cost.own(),
+                cost.libvirtd(),
+                cost.qemus(),
+                cost.total(),
+                cost.total() / Cost.meanOf(virsh).total(),
+                rssMib,
+                IntStream.range(0, TURNS)
+                        .mapToObj(turn -> "%.2f"
+                                .formatted(turns.get(turn).total()
+                                        / virsh.get(turn).total()))
+                        .toList());
     }
 
-    private double idleMillisPerSecond() throws Exception {
-        double before = qemuMillis();
-        long start = System.nanoTime();
-        Thread.sleep((long) IDLE_ROUNDS * PERIOD_MILLIS);
-        return (qemuMillis() - before) / ((System.nanoTime() - start) / 1e9);
+    /** Returns the CPU milliseconds of virsh itself. */
+    private static double domstats() {
+        String times = Child.run(
+                "bash",
+                "-c",
+                "TIMEFORMAT='%3U %3S'; time for ((i = 0; i < " + ROUNDS_PER_TURN
+                        + "; i++)); do virsh -r -c qemu:///system domstats >/dev/null; done");
+        return 1e3
+                * Stream.of(times.strip().split(" "))
+                        .mapToDouble(Double::parseDouble)
+                        .sum();
     }
 
-    /** Without the vCPU threads, which serve no monitor. Under emulation their noise would drown what is measured. */
-    private double qemuMillis() throws IOException {
-        double millis = 0;
-        for (long qemu : qemus) {
-            millis += Footprint.cpuMillis(qemu);
-            try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/" + qemu + "/task"))) {
-                for (Path thread : threads) {
-                    millis -= vcpuMillis(thread);
-                }
+    /** Returns the CPU milliseconds of the server meanwhile. */
+    private static double scrape(Child server, String url, int rounds, int periodMillis) throws InterruptedException {
+        double before = Footprint.cpuMillis(server.pid());
+        for (int round = 0; round < rounds; round++) {
+            long start = System.nanoTime();
+            Child.run("curl", "--silent", "--fail", "--compressed", "--noproxy", "*", "--output", "/dev/null", url);
+            Thread.sleep(Math.max(0, periodMillis - (System.nanoTime() - start) / 1_000_000));
+        }
+        return Footprint.cpuMillis(server.pid()) - before;
+    }
+
+    /** {@code turn} returns the collector's own CPU milliseconds. */
+    private Cost measure(Callable<Double> turn, int restMillis) throws Exception {
+        FutureTask<Double> own = new FutureTask<>(() -> {
+            Thread.sleep(restMillis);
+            double millis = turn.call();
+            Thread.sleep(restMillis);
+            return millis;
+        });
+        for (QemuMeter qemu : qemus) {
+            qemu.begin();
+        }
+        double libvirtdBefore = Footprint.cpuMillis(libvirtd);
+        Thread worker = new Thread(own);
+        worker.start();
+        while (worker.isAlive()) {
+            worker.join(1000);
+            for (QemuMeter qemu : qemus) {
+                qemu.tick();
             }
         }
-        return millis;
-    }
-
-    private static double vcpuMillis(Path thread) {
-        try {
-            return Files.readString(thread.resolve("comm")).startsWith("CPU ")
-                    ? Long.parseLong(Files.readString(thread.resolve("schedstat"))
-                                    .split(" ", 2)[0])
-                            / 1e6
-                    : 0;
-        } catch (IOException workerEnded) {
-            return 0;
-        }
+        return new Cost(
+                own.get() / ROUNDS_PER_TURN,
+                (Footprint.cpuMillis(libvirtd) - libvirtdBefore) / ROUNDS_PER_TURN,
+                qemus.stream().mapToDouble(QemuMeter::answeringMillis).sum() / ROUNDS_PER_TURN);
     }
 }
