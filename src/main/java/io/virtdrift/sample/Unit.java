@@ -56,6 +56,10 @@ public enum Unit {
 
     /** Two significant digits, but never fewer than the whole part has. */
     private static String digits(double value) {
+        // Each tick words every VM's steal on an overloaded host, and a format string is slow.
+        if (value >= 10 && value < 999) {
+            return Long.toString(Math.round(value));
+        }
         if (Math.abs(value) >= 10) {
             return String.format(Locale.ROOT, "%,.0f", value);
         }

@@ -40,6 +40,7 @@ public final class QemuProcess implements AutoCloseable {
     private final Cgroups cgroups;
     private final FileChannel stat;
     private final Throttling throttling;
+    private final KeptFiles kept;
     private final long startedEpochMillis;
     private final List<Path> ioThreads = new ArrayList<>();
     private final List<VcpuThread> vcpus = new ArrayList<>();
@@ -63,6 +64,7 @@ public final class QemuProcess implements AutoCloseable {
         }
         stat = FileChannel.open(dir.resolve("stat"));
         throttling = new Throttling(fields);
+        kept = new KeptFiles(fields);
     }
 
     /** Null once the process has ended. */
@@ -111,7 +113,7 @@ public final class QemuProcess implements AutoCloseable {
 
     /** Finds its vCPU threads, and returns how many there are. */
     public int findVcpus() {
-        closeVcpus();
+        closeThreads();
         threadsAtScan = 0;
         try (DirectoryStream<Path> tasks = Files.newDirectoryStream(dir.resolve("task"))) {
             for (Path task : tasks) {
@@ -119,7 +121,7 @@ public final class QemuProcess implements AutoCloseable {
                 addThread(task);
             }
         } catch (IOException | DirectoryIteratorException ended) {
-            closeVcpus();
+            closeThreads();
         }
         vcpus.sort(Comparator.comparingInt(VcpuThread::index));
         return vcpus.size();
@@ -162,7 +164,7 @@ public final class QemuProcess implements AutoCloseable {
     public long ioThreadNanos() {
         long nanos = ioThreads.isEmpty() ? Unknown.VALUE : 0;
         for (Path schedstat : ioThreads) {
-            nanos = Unknown.sum(nanos, fields.numberIn(schedstat, ""));
+            nanos = Unknown.sum(nanos, kept.numberIn(schedstat, ""));
         }
         return nanos;
     }
@@ -173,19 +175,19 @@ public final class QemuProcess implements AutoCloseable {
             return PressureReading.UNKNOWN;
         }
         // The first total is that of the line "some".
-        ToLongFunction<String> micros = resource -> fields.numberIn(group.resolve(resource + ".pressure"), "total=");
+        ToLongFunction<String> micros = resource -> kept.numberIn(group.resolve(resource + ".pressure"), "total=");
         return new PressureReading(micros.applyAsLong("cpu"), micros.applyAsLong("memory"), micros.applyAsLong("io"));
     }
 
     public long rssBytes() {
-        long kibibytes = fields.numberIn(dir.resolve("status"), "VmRSS:");
+        long kibibytes = kept.numberIn(dir.resolve("status"), "VmRSS:");
         return Unknown.is(kibibytes) ? Unknown.VALUE : kibibytes * 1024;
     }
 
     @Override
     public void close() {
         Fields.closeQuietly(stat);
-        closeVcpus();
+        closeThreads();
         throttling.close();
     }
 
@@ -206,9 +208,10 @@ public final class QemuProcess implements AutoCloseable {
         }
     }
 
-    private void closeVcpus() {
+    private void closeThreads() {
         vcpus.forEach(vcpu -> Fields.closeQuietly(vcpu.schedstat()));
         vcpus.clear();
         ioThreads.clear();
+        kept.closeAll();
     }
 }

@@ -23,9 +23,6 @@ import org.slf4j.LoggerFactory;
 final class DiskReader {
     private static final Logger LOG = LoggerFactory.getLogger(DiskReader.class);
 
-    /** With more disks at work than this, the bulk call is cheaper. */
-    private static final int MOST_SINGLE_CALLS = 3;
-
     /** A busy disk moves on between its own reading and the totals'. Up to this share of its requests may be that. */
     private static final double UNEXPLAINED_RATIO = 0.02;
 
@@ -63,8 +60,9 @@ final class DiskReader {
             return List.of();
         }
         boolean singleCallsAreNoSafer = monitor.countersTouchStorage();
-        if ((singleCallsAreNoSafer || capacities || moving.size() > MOST_SINGLE_CALLS)
-                && bulkCallIsSafe(monitor, domain)) {
+        // The bulk call and its checks cost less than two single calls.
+        boolean needsTwoCalls = disks.size() > 1 && !moving.isEmpty();
+        if ((singleCallsAreNoSafer || capacities || needsTwoCalls) && bulkCallIsSafe(monitor, domain)) {
             List<DiskCounters> all = Statistics.disks(monitor.statistics(Statistics.BLOCKS), drives);
             if (all.stream().allMatch(drive -> Unknown.is(drive.readRequests()))) {
                 throw new CallFailure(0, "another call took the monitor first");

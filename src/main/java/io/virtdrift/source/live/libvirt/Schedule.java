@@ -1,5 +1,7 @@
 package io.virtdrift.source.live.libvirt;
 
+import io.virtdrift.reading.Moment;
+
 /**
  * How often libvirt is asked.
  *
@@ -13,6 +15,9 @@ record Schedule(double sampleSeconds, double timeoutSeconds) {
     /** Whoever samples more often than this has chosen freshness over cost. */
     private static final double FAST_SAMPLE_SECONDS = 10;
 
+    /** Calls that are made together find libvirtd and the JVM awake and their caches warm, and cost less each. */
+    private static final double BATCH_SECONDS = 5;
+
     private static final int MOST_SAMPLES_PER_ROUND = 4;
     private static final double MOST_ROUND_SECONDS = 60;
     private static final double GOLDEN_RATIO = 0.6180339887498949;
@@ -25,6 +30,15 @@ record Schedule(double sampleSeconds, double timeoutSeconds) {
     /** What is probably as it was, such as steady memory, is read once in this many samples: a minute at most. */
     int samplesPerRound() {
         return (int) Math.max(1, Math.min(MOST_SAMPLES_PER_ROUND, MOST_ROUND_SECONDS / sampleSeconds));
+    }
+
+    /** The nth VM's first turn that is half an interval or more after {@code at}. VMs take their turns in a few batches. */
+    Moment turnAfter(Moment at, long nth) {
+        double batches =
+                Math.max(1, Math.floor(sampleSeconds / (sampleSeconds < FAST_SAMPLE_SECONDS ? 1 : BATCH_SECONDS)));
+        double turn = Math.floor(Math.floor(phase(nth) * batches) * sampleSeconds / batches);
+        double sinceTurn = at.monotonicNanos() / 1e9 - turn;
+        return at.plusSeconds(sampleSeconds * Math.ceil(sinceTurn / sampleSeconds + 0.5) - sinceTurn);
     }
 
     /** Where in a period the nth VM's turn falls, from 0 to 1. Any number of VMs is spread evenly. */

@@ -230,9 +230,7 @@ final class VmPoller implements AutoCloseable {
         double interval = schedule.sampleSeconds();
         // Whole intervals are skipped after a delay, so VMs stay spread out when libvirt comes back.
         double intervals = Math.max(1, Math.ceil(at.secondsSince(dueAt) / interval + 0.5));
-        dueAt = samples == 0
-                ? at.plusSeconds(Math.floor(interval * (0.5 + Schedule.phase(number))))
-                : dueAt.plusSeconds(interval * intervals);
+        dueAt = samples == 0 ? schedule.turnAfter(at, number) : dueAt.plusSeconds(interval * intervals);
         deadline = new Deadline(schedule.timeoutSeconds());
         samples++;
     }

@@ -93,6 +93,9 @@ final class KernelFilesTest {
         try (QemuProcess process = open(false)) {
             assertThat(process.read(NOW).throttledNanos()).isEqualTo(35_000);
             assertThat(process.pressure()).isEqualTo(new PressureReading(77, -1, -1));
+            write("sys/fs/cgroup/" + SCOPE + "/cpu.pressure", "some total=100\n");
+            write("sys/fs/cgroup/" + SCOPE + "/io.pressure", "some total=3\n");
+            assertThat(process.pressure()).isEqualTo(new PressureReading(100, -1, 3));
         }
     }
 

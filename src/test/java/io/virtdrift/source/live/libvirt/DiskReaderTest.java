@@ -45,6 +45,17 @@ final class DiskReaderTest {
     }
 
     @Test
+    void aLocalVmGetsTheBulkCallInPlaceOfTwoSingleOnes() throws CallFailure {
+        define(Domains::localDisk, 2);
+        sample(true, true);
+        assertThat(sample(false, false)).containsExactly("totals");
+        monitor.requests.put("vda", 1000L);
+        sample(false, false);
+        assertThat(sample(false, false)).containsExactly("bulk");
+        assertThat(sample(false, false)).containsExactly("totals");
+    }
+
+    @Test
     void aVmWithNetworkDisksNeverGetsItEvenAfterAFailure() throws CallFailure {
         define(Domains::cephDisk, 6);
         monitor.failing.add("vdb");
