@@ -11,6 +11,9 @@ import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which exports spell a date and time. */
@@ -18,7 +21,11 @@ final class DateSpellings {
     private static final int FIRST_TWO_DIGIT_YEAR = 1970;
 
     /** {@code order} is null where the spelling leaves no doubt. */
-    record Spelling(DateTimeFormatter format, @Nullable DateOrder order) {
+    record Spelling(
+            DateTimeFormatter format,
+            Supplier<DateTimeFormatterBuilder> date,
+            String clock,
+            @Nullable DateOrder order) {
         /** Null if the text has another spelling, or names a day that does not exist. */
         @Nullable
         TemporalAccessor parse(String text) {
@@ -34,6 +41,16 @@ final class DateSpellings {
             ParsePosition position = new ParsePosition(0);
             return format.parseUnresolved(text, position) != null && position.getIndex() == text.length();
         }
+
+        /** Each optional part slows a formatter. This has only the parts that the text has, if they are usual ones. */
+        Optional<Spelling> narrowedTo(String text) {
+            return Stream.of(clock.replaceAll("[\\[\\]]", ""), clock.replaceAll("\\[.*", ""))
+                    .flatMap(time -> Stream.of("'T'" + time, " " + time, ", " + time))
+                    .flatMap(time -> Stream.of(time, time + (isTwelveHour(clock) ? " a" : "XXX")))
+                    .map(time -> new Spelling(strict(date.get().appendPattern(time)), date, clock, order))
+                    .filter(narrow -> narrow.resembles(text))
+                    .findFirst();
+        }
     }
 
     static final List<Spelling> ALL = all();
@@ -42,24 +59,20 @@ final class DateSpellings {
 
     private static List<Spelling> all() {
         List<Spelling> all = new ArrayList<>();
-        // Each optional part slows a formatter, so what programs write is tried first without any.
-        for (String exact : List.of("uuuu-MM-dd'T'HH:mm:ssXXX", "uuuu-MM-dd HH:mm:ss", "uuuu-MM-dd HH:mm:ssXXX")) {
-            all.add(strict(start(exact), null));
-        }
         for (String clock : List.of("H:mm[:ss]", "h:mm[:ss]")) {
             for (String date : List.of("uuuu-M-d", "uuuu/M/d", "uuuu.M.d")) {
-                all.add(spelling(start(date), clock, null));
+                all.add(spelling(() -> start(date), clock, null));
             }
             for (String date : List.of("d.M.", "[EEE, ]d MMM ", "d MMMM ", "d-MMM-", "MMM d[,] ", "MMMM d[,] ")) {
-                all.add(spelling(withYear(date), clock, null));
+                all.add(spelling(() -> withYear(date), clock, null));
             }
             for (String mark : List.of("/", "-")) {
-                all.add(spelling(withYear("d" + mark + "M" + mark), clock, DateOrder.DMY));
-                all.add(spelling(withYear("M" + mark + "d" + mark), clock, DateOrder.MDY));
+                all.add(spelling(() -> withYear("d" + mark + "M" + mark), clock, DateOrder.DMY));
+                all.add(spelling(() -> withYear("M" + mark + "d" + mark), clock, DateOrder.MDY));
             }
         }
-        all.add(spelling(start("uuuuMMdd"), "HHmmss", null));
-        all.add(spelling(start("uuuuMMddHHmmss"), "HHmmss", null));
+        all.add(spelling(() -> start("uuuuMMdd"), "HHmmss", null));
+        all.add(spelling(() -> start("uuuuMMddHHmmss"), "HHmmss", null));
         return List.copyOf(all);
     }
 
@@ -71,18 +84,23 @@ final class DateSpellings {
         return start(dayAndMonth).appendValueReduced(ChronoField.YEAR, 2, 4, FIRST_TWO_DIGIT_YEAR);
     }
 
-    private static Spelling spelling(DateTimeFormatterBuilder date, String clock, @Nullable DateOrder order) {
-        date.appendPattern("[['T'][,][ ][@ ]" + clock)
+    private static Spelling spelling(Supplier<DateTimeFormatterBuilder> date, String clock, @Nullable DateOrder order) {
+        DateTimeFormatterBuilder whole = date.get()
+                .appendPattern("[['T'][,][ ][@ ]" + clock)
                 .optionalStart()
                 .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
                 .optionalEnd();
-        if (clock.startsWith("h")) {
-            date.appendPattern("[ ][\u202f]a");
+        if (isTwelveHour(clock)) {
+            whole.appendPattern("[ ][\u202f]a");
         }
-        return strict(date.appendPattern("[ ]['UTC']['GMT'][XXX][XX][X]"), order);
+        return new Spelling(strict(whole.appendPattern("[ ]['UTC']['GMT'][XXX][XX][X]")), date, clock, order);
     }
 
-    private static Spelling strict(DateTimeFormatterBuilder whole, @Nullable DateOrder order) {
-        return new Spelling(whole.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT), order);
+    private static boolean isTwelveHour(String clock) {
+        return clock.startsWith("h");
+    }
+
+    private static DateTimeFormatter strict(DateTimeFormatterBuilder whole) {
+        return whole.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
     }
 }

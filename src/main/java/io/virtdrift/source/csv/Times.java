@@ -158,7 +158,8 @@ public final class Times {
             throw CellException.ambiguous(
                     "could have the day or the month first; add --date-order=dmy or --date-order=mdy");
         }
-        latest = first;
+        // A file whose rows differ in their optional parts keeps the whole spelling.
+        latest = latest == null ? first.narrowedTo(cell).orElse(first) : first;
         order = first.order() == null ? order : first.order();
         return Objects.requireNonNull(first.parse(cell));
     }

@@ -148,6 +148,13 @@ class ExportsTest {
     }
 
     @Test
+    void rowsMayHavePartsOfATimeThatTheFirstLacks() {
+        String text =
+                "time;x\n21.03.2024 14:00;1\n21.03.2024 14:00:30;1\n21.03.2024 15:01:00.5+01:00;1\n21.03.2024 14:02;1\n";
+        assertThat(Tables.read(text).column(0)).containsExactly(1711029600.0, 1711029630.0, 1711029660.5, 1711029720.0);
+    }
+
+    @Test
     void keepsRepeatedTimesAndAClockThatWasSetBack() {
         assertThat(Tables.read("time,x\n10,1\n20,2\n20,3\n5,4\n15,5\n").column(1))
                 .containsExactly(1.0, 2.0, 3.0, 4.0, 5.0);
