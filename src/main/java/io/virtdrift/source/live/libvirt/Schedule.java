@@ -32,13 +32,14 @@ record Schedule(double sampleSeconds, double timeoutSeconds) {
         return (int) Math.max(1, Math.min(MOST_SAMPLES_PER_ROUND, MOST_ROUND_SECONDS / sampleSeconds));
     }
 
-    /** The nth VM's first turn that is half an interval or more after {@code at}. VMs take their turns in a few batches. */
+    /** The nth VM's first turn from about half an interval after {@code at}. VMs take their turns in a few batches. */
     Moment turnAfter(Moment at, long nth) {
         double batches =
                 Math.max(1, Math.floor(sampleSeconds / (sampleSeconds < FAST_SAMPLE_SECONDS ? 1 : BATCH_SECONDS)));
         double turn = Math.floor(Math.floor(phase(nth) * batches) * sampleSeconds / batches);
         double sinceTurn = at.monotonicNanos() / 1e9 - turn;
-        return at.plusSeconds(sampleSeconds * Math.ceil(sinceTurn / sampleSeconds + 0.5) - sinceTurn);
+        // Whole seconds keep a turn on a tick, and not between two.
+        return at.plusSeconds(Math.rint(sampleSeconds * Math.ceil(sinceTurn / sampleSeconds + 0.5) - sinceTurn));
     }
 
     /** Where in a period the nth VM's turn falls, from 0 to 1. Any number of VMs is spread evenly. */

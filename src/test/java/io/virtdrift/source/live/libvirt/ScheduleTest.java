@@ -13,14 +13,14 @@ final class ScheduleTest {
     @CsvSource({"1, 1", "5, 5", "15, 3", "17, 3", "60, 12"})
     void vmsTakeTheirTurnsInEvenBatchesWheneverTheyWereFirstSeen(int intervalSeconds, int batches) {
         Schedule schedule = new Schedule(intervalSeconds, 5);
-        Map<Long, Integer> vmsByMilli = new TreeMap<>();
+        Map<Integer, Integer> vmsBySecond = new TreeMap<>();
         for (int vm = 0; vm < 600; vm++) {
-            Moment seen = new Moment(0, 0).plusSeconds(0.73 * vm - 100);
+            Moment seen = new Moment(0, 0).plusSeconds(7 * vm - 100.4);
             Moment turn = schedule.turnAfter(seen, vm);
-            assertThat(turn.secondsSince(seen) / intervalSeconds).isBetween(0.499, 1.501);
-            vmsByMilli.merge(
-                    Math.floorMod(Math.round(turn.monotonicNanos() / 1e6), 1000L * intervalSeconds), 1, Integer::sum);
+            assertThat(turn.secondsSince(seen) % 1).as("on a tick").isZero();
+            assertThat(turn.secondsSince(seen)).isBetween(0.5 * intervalSeconds - 0.5, 1.5 * intervalSeconds + 0.5);
+            vmsBySecond.merge(Math.floorMod(Math.round(turn.monotonicNanos() / 1e9), intervalSeconds), 1, Integer::sum);
         }
-        assertThat(vmsByMilli.values()).hasSize(batches).allMatch(count -> Math.abs(count - 600 / batches) <= 3);
+        assertThat(vmsBySecond.values()).hasSize(batches).allMatch(count -> Math.abs(count - 600 / batches) <= 3);
     }
 }
