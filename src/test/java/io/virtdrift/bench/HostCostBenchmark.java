@@ -1,6 +1,7 @@
 package io.virtdrift.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.virtdrift.testing.Child;
 import io.virtdrift.testing.DaemonProcess;
@@ -9,7 +10,9 @@ import io.virtdrift.testing.Http;
 import io.virtdrift.testing.Lab;
 import io.virtdrift.testing.Requires;
 import io.virtdrift.testing.Scrape;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -81,7 +84,14 @@ public final class HostCostBenchmark {
             for (Guest guest : guests) {
                 qemus.add(new QemuMeter(lab.qemuPid(guest.name())));
             }
-            new HostCostBenchmark(lab.libvirtdPid(), qemus).compare(lab.dir().resolve("state"));
+            Path state = Files.createTempDirectory(Path.of("target"), "host-cost");
+            // A daemon costs most once it scores and saves its models. The one that is measured starts with these.
+            try (DaemonProcess first = DaemonProcess.run(state, "--detector.warm-up=60s")) {
+                await().atMost(Duration.ofMinutes(10))
+                        .pollInterval(Duration.ofSeconds(5))
+                        .until(() -> scored(first.scrape()) == count);
+            }
+            new HostCostBenchmark(lab.libvirtdPid(), qemus).compare(state);
         }
     }
 
@@ -121,6 +131,7 @@ public final class HostCostBenchmark {
             print("virtdrift", ours, virsh, Footprint.of(process.pid()).rssMib());
             Thread.sleep(PERIOD_MILLIS);
             Scrape scrape = daemon.scrape();
+            assertThat(scored(scrape)).isEqualTo(qemus.size());
             assertThat(scrape.find("libvirt_domain_memory_stats_used_percent"))
                     .as("every guest reports")
                     .hasSameSizeAs(qemus);
@@ -128,6 +139,10 @@ public final class HostCostBenchmark {
                     .filteredOn(disk -> disk.value() > 100)
                     .hasSize(2 * ((qemus.size() + 3) / 4));
         }
+    }
+
+    private static int scored(Scrape scrape) {
+        return scrape.find("virtdrift_anomaly_score").size();
     }
 
     private static void print(String name, List<Cost> turns, List<Cost> virsh, double rssMib) {
